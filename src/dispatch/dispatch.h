@@ -1,0 +1,33 @@
+/* Carries jobs to a runner and outcomes back. Every function may be called from any thread. */
+#pragma once
+
+#include "runner/job.h"
+#include "runner/outcome.h"
+
+typedef struct Dispatcher Dispatcher;
+
+/* Starts a runner process and waits until it has proved its sandbox; without one this fails with
+ * the remedy. No box will see the `hidden` paths (challenges, solutions, results), nor the home
+ * folder. */
+Dispatcher *dispatcher_start(const char *const *hidden, GError **error);
+/* Cancels what is left, and waits until the runner has cleaned up and gone. */
+void dispatcher_free(Dispatcher *dispatcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatcher, dispatcher_free)
+
+/* Jobs that run at once. Keep a few times as many submitted, so that no slot waits. */
+unsigned dispatcher_slots(const Dispatcher *dispatcher);
+
+/* Called once a job, on the dispatcher's own thread, which it must not block or submit from. It
+ * takes the outcome. A job that fails through our fault is retried, on a new runner if need be,
+ * before it ends as RUNNER_UNAVAILABLE; so does a cancelled one. */
+typedef void (*OutcomeHandler)(Outcome *outcome, void *data);
+
+/* Returns the job's id. The job is copied. */
+uint64_t dispatcher_submit(Dispatcher *dispatcher, const Job *job, OutcomeHandler handler,
+                           void *data);
+void dispatcher_cancel(Dispatcher *dispatcher, uint64_t id);
+/* Submits and waits. */
+Outcome *dispatcher_run(Dispatcher *dispatcher, const Job *job);
+/* Locates a toolchain and runs nothing. The outcome names it, or is RUNNER_UNAVAILABLE with the
+ * remedy. */
+Outcome *dispatcher_probe(Dispatcher *dispatcher, const char *language);
