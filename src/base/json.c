@@ -1,0 +1,39 @@
+#include "base/json.h"
+
+#include <glib.h>
+#include <string.h>
+
+json_t *json_at(const json_t *json, const char *path) {
+    while (json && *path) {
+        size_t length = strcspn(path, ".");
+        json = json_is_array(json) && g_ascii_isdigit(*path)
+                   ? json_array_get(json, g_ascii_strtoull(path, NULL, 10))
+                   : json_object_getn(json, path, length);
+        path += length + (path[length] == '.');
+    }
+    return json_is_null(json) ? NULL : (json_t *)json;
+}
+
+const char *json_text_at(const json_t *json, const char *path) {
+    return json_string_value(json_at(json, path));
+}
+
+const char *json_text_or_empty(const json_t *json, const char *path) {
+    const char *text = json_text_at(json, path);
+    return text ? text : "";
+}
+
+int64_t json_integer_at(const json_t *json, const char *path) {
+    return json_integer_value(json_at(json, path));
+}
+
+bool json_text_is(const json_t *json, const char *path, const char *text) {
+    return g_strcmp0(json_text_at(json, path), text) == 0;
+}
+
+void json_set_text(json_t *object, const char *key, const char *text) {
+    if (!text)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    json_object_set_new(object, key, json_string_nocheck(valid));
+}

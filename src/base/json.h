@@ -1,0 +1,19 @@
+/* Reading JSON of any shape. A path is keys and indexes between dots: "choices.0.delta". */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* NULL if any step is missing or the value is null. */
+json_t *json_at(const json_t *json, const char *path);
+/* NULL unless there is a string. */
+const char *json_text_at(const json_t *json, const char *path);
+/* "" unless there is a string. */
+const char *json_text_or_empty(const json_t *json, const char *path);
+/* 0 unless there is an integer. */
+int64_t json_integer_at(const json_t *json, const char *path);
+/* Whether there is a string equal to `text`. */
+bool json_text_is(const json_t *json, const char *path, const char *text);
+/* Sets a key to a string, unless `text` is NULL. What is not UTF-8 becomes U+FFFD. */
+void json_set_text(json_t *object, const char *key, const char *text);
