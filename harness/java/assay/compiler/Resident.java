@@ -1,0 +1,65 @@
+package assay.compiler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import assay.harness.Parcel;
+import java.io.BufferedInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** The compiler that stays. It loads no class that it compiles, and writes no file. */
+public final class Resident {
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final List<File> classPath;
+    private final StandardJavaFileManager libraries;
+
+    Resident(String classPath) throws IOException {
+        this.classPath = Arrays.stream(classPath.split(":")).map(File::new).toList();
+        libraries = openLibraries();
+    }
+
+    /** The arguments are the class path for submitted code, and the paths of the two pipes. */
+    public static void main(String[] arguments) throws IOException {
+        Resident resident = new Resident(arguments[0]);
+        try (InputStream in = new BufferedInputStream(new FileInputStream(arguments[1]));
+                OutputStream out = new FileOutputStream(arguments[2], true)) {
+            out.write("ready\n".getBytes(UTF_8));
+            for (Parcel request = Parcel.read(in); request != null; request = Parcel.read(in)) {
+                resident.answer(request).write(out);
+            }
+        }
+    }
+
+    private StandardJavaFileManager openLibraries() throws IOException {
+        StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8);
+        files.setLocation(StandardLocation.CLASS_PATH, classPath);
+        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        return files;
+    }
+
+    Parcel answer(Parcel request) throws IOException {
+        try {
+            if (request.text("option") == null) {
+                return new Compilation(compiler, libraries, request).run();
+            }
+            // An option such as --release would stay with the file manager.
+            try (StandardJavaFileManager own = openLibraries()) {
+                return new Compilation(compiler, own, request).run();
+            }
+        } catch (RuntimeException | VirtualMachineError fault) {
+            Throwable cause = fault.getCause() == null ? fault : fault.getCause();
+            String log = "error: the compiler gave up: " + cause + "\n";
+            return new Parcel().add("rejected", "").add("retire", "").add("log", log);
+        }
+    }
+}
