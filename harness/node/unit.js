@@ -1,0 +1,117 @@
+// Runs test files with node:test, one after another, each with modules of its own.
+"use strict";
+
+const assert = require("node:assert");
+const channel = require("./channel.js");
+const { EventLoop, nextTurn } = require("./event_loop.js");
+const { FOLDER, describe, describeSyntax } = require("./failures.js");
+const { Guard } = require("./guard.js");
+const { Loader } = require("./loader.js");
+const { listen } = require("./reporter.js");
+const { TestApi, captureScope, inert } = require("./test_api.js");
+const { TestTree } = require("./test_tree.js");
+
+/** @typedef {import("./test_tree.js").TestNode} TestNode */
+
+/** Until the job comes, records go nowhere. */
+let write = channel.signer("", () => {});
+const guard = new Guard((message) => end("tamper", message));
+const tree = new TestTree((...record) => write(...record), checkIntegrity);
+const api = new TestApi(tree);
+/** @type {EventLoop | undefined} */
+let loop;
+
+/** @param {string} kind @param {string} message */
+function end(kind, message) {
+  write(kind, message);
+  write("done");
+  channel.exit();
+}
+
+function checkIntegrity() {
+  guard.check();
+  if (loop?.isWatched() === false) end("tamper", "The solution hides uncaught errors");
+}
+
+/** An error fails the test whose work it was, even if that has ended. @param {unknown} thrown */
+function onUncaught(thrown) {
+  const node = api.current();
+  if (node.abort) node.abort(thrown);
+  else tree.fail(node, thrown);
+}
+
+function onStuck() {
+  const abort = [...api.running].pop();
+  const message = "It waits for a promise that never settles";
+  if (!abort) return end("broken", message);
+  abort(new Error(message));
+  // The loop must have had work, or it would not say when it is out of work again.
+  return void nextTurn();
+}
+
+/** @param {TestNode} file @param {Loader} loader @param {string} entry */
+async function runFile(file, loader, entry) {
+  const path = FOLDER + file.title;
+  try {
+    // The tests may compute the solution's path. A fault is raised again when they load it.
+    await loader.prepare(path);
+    await loader.prepare(entry).catch(() => {});
+    await loader.run(path);
+    checkIntegrity();
+    if (file.prefix) tree.dropExpected(file.prefix);
+  } catch (thrown) {
+    write("broken", describe(thrown)[1]);
+  }
+  for (let known = -1; known < file.children.length; ) {
+    known = file.children.length;
+    await file.childrenReported();
+    // More tests may be declared late. An `after` hook may be what lets the loop run out of work.
+    if (known === 0 || !api.cleansUp) await loop?.idle();
+  }
+}
+
+async function warmUp() {
+  listen((event) => tree.onEvent(event));
+  captureScope(tree.root);
+  await api.runFile(tree.add(tree.root, "\0", "\0"), async () => {
+    await api.exports.test("", (/** @type {any} */ context) => {
+      assert.deepStrictEqual([{ a: 1 }], [{ a: 1 }]);
+      context.assert?.ok(true);
+    });
+  });
+}
+
+/** @param {channel.Parcel} parcel */
+async function run(parcel) {
+  write = channel.signer(parcel.text("key"), channel.send);
+  loop = new EventLoop(onUncaught, onStuck);
+  const entry = FOLDER + parcel.text("entry");
+  const tests = new Map(Array.from(parcel.beneath("test/"), ([name, text]) => [FOLDER + name, text]));
+  const names = parcel.texts("run");
+  const options = {
+    tests,
+    isSecret: (/** @type {string} */ path) =>
+      path.endsWith(".json") || names.includes(path.slice(FOLDER.length)),
+    forTests: guard.protect([...tests.values()].join("\n"), []).set("node:test", api.exports),
+    forSolution: new Map([["node:test", inert]]),
+  };
+  const loaders = names.map((name) => new Loader(FOLDER + name, options));
+  try {
+    loaders[0]?.open(entry);
+  } catch (error) {
+    end("syntax", describeSyntax(/** @type {Error} */ (error)));
+  }
+
+  const files = names.map((name) => tree.add(tree.root, name, names.length > 1 ? `${name} > ` : ""));
+  for (const file of files.filter(({ prefix }) => prefix))
+    for (const title of parcel.texts(`declared/${file.title}`)) tree.expect(file.prefix + title);
+  for (let at = 0; at < files.length; at++) {
+    await api.runFile(files[at], () => runFile(files[at], loaders[at], entry));
+    if (api.cleansUp) await loop.idle();
+  }
+  checkIntegrity();
+  write("done");
+  channel.exit();
+}
+
+module.exports = { run, warmUp };
