@@ -36,6 +36,7 @@ front_libraries = [dependency('libarchive'), dependency('libcurl'), dependency('
 
 list = ['sh', '-c', 'find "$@" -name "*.c" ! -name main.c 2>/dev/null | sort; true', 'list']
 engine_sources = run_command(list, 'src/base', 'src/sandbox', 'src/runner', check: true).stdout().split()
+confine_sources = run_command(list, 'src/sandbox/confine', check: true).stdout().split()
 front_sources = run_command(
   list, 'src/dispatch', 'src/challenge', 'src/grading', 'src/llm', 'src/app', check: true,
 ).stdout().split()
@@ -51,6 +52,17 @@ front = declare_dependency(
   dependencies: [engine, front_libraries],
 )
 executable('assay', 'src/cli/main.c', cli_sources, dependencies: front)
+
+executable('assay-runner', 'src/runner/main.c', dependencies: engine)
+
+# These two share memory between processes in ways that no sanitizer can follow.
+confine = {
+  'include_directories': includes,
+  'override_options': ['b_sanitize=none'],
+  'link_args': ['-Wl,-z,now'],
+}
+executable('assay-launcher', 'src/sandbox/confine/main.c', confine_sources, kwargs: confine)
+shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden', kwargs: confine)
 
 # The program finds what it ships with beside itself.
 foreach folder : ['harness', 'examples']

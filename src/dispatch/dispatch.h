@@ -17,6 +17,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatcher, dispatcher_free)
 /* Jobs that run at once. Keep a few times as many submitted, so that no slot waits. */
 unsigned dispatcher_slots(const Dispatcher *dispatcher);
 
+/* Why this host has a weaker sandbox than the best, a line for each reason; "" if it has not. */
+const char *dispatcher_shortfalls(const Dispatcher *dispatcher);
+
 /* Called once a job, on the dispatcher's own thread, which it must not block or submit from. It
  * takes the outcome. A job that fails through our fault is retried, on a new runner if need be,
  * before it ends as RUNNER_UNAVAILABLE; so does a cancelled one. */

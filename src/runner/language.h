@@ -34,6 +34,8 @@ typedef struct {
     const LanguageDriver *driver;
 } Language;
 
+enum { MOST_LANGUAGES = 32 };
+
 /* Ends with a row that has no name. */
 extern const Language languages[];
 

@@ -25,6 +25,7 @@ struct Command {
 };
 
 void command_init(Command *command);
+void command_copy(Command *to, const Command *from);
 void command_clear(Command *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
 /* Copies the arguments, up to a NULL. */
@@ -40,6 +41,10 @@ struct Program {
     GPtrArray *files;  /* put in each run's folder, where the solution can read them */
     GPtrArray *parcel; /* sent to the harness, and never on the file system */
 };
+
+Program *program_new(void);
+void program_unref(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_unref)
 
 /* One start of a compiler, in a fresh box. */
 typedef struct {

@@ -49,3 +49,5 @@ const char *toolchain_cached(const Toolchain *toolchain, const char *name, const
 bool toolchain_run(const Toolchain *toolchain, const char *const *argv,
                    const char *const *environment, const char *folder, char **output,
                    GError **error);
+/* Ends those commands, running or yet to come, because the runner is stopping. */
+void toolchain_interrupt_all(void);

@@ -1,0 +1,94 @@
+"""A pytest plugin that reports a pass only for a test whose body it saw return."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import unittest
+from contextlib import contextmanager
+from typing import Any, Callable, Iterator
+
+import pytest
+
+from assay_failure import describe
+from assay_guard import Guard
+
+FAILURES = (AssertionError, pytest.fail.Exception, pytest.skip.Exception, unittest.SkipTest)
+
+
+class Evidence:
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
+        self.sources: dict[str, bytes] = {}
+        self.returned = False
+        self.failure: tuple[str, str] | None = None
+
+    def note(self, error: BaseException) -> None:
+        word = "fail" if isinstance(error, FAILURES) else "error"
+        self.failure = self.failure or (word, describe(error, self.sources))
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Sees an exception before the test runner can take it for a skip, or swallow it."""
+        try:
+            yield
+        except BaseException as error:
+            self.note(error)
+            raise
+
+    def observe_subtests(self) -> None:
+        original = unittest.TestCase.subTest
+
+        @contextmanager
+        def sub_test(case: unittest.TestCase, *arguments: Any, **named: Any) -> Iterator[None]:
+            with original(case, *arguments, **named), self.noting():
+                yield
+
+        unittest.TestCase.subTest = sub_test  # type: ignore[method-assign, assignment]
+
+    def observed(self, body: Callable[..., Any], awaited_by_runner: bool) -> Callable[..., Any]:
+        async def run_async(*arguments: Any, **named: Any) -> None:
+            with self.noting():
+                await body(*arguments, **named)
+                self.returned = True
+
+        def run_in_loop(*arguments: Any, **named: Any) -> None:
+            import asyncio
+
+            asyncio.run(run_async(*arguments, **named))
+
+        def run(*arguments: Any, **named: Any) -> None:
+            with self.noting():
+                body(*arguments, **named)
+                self.returned = True
+
+        if not inspect.iscoroutinefunction(body):
+            return functools.wraps(body)(run)
+        return functools.wraps(body)(run_async if awaited_by_runner else run_in_loop)
+
+    def run_test(self, item: Any, following: Any, name: str) -> None:
+        self.returned, self.failure = False, None
+        try:
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        except BaseException as error:
+            self.note(error)
+        self.guard.check()
+        if self.failure:
+            self.guard.report(self.failure[0], name, self.failure[1])
+        elif self.returned:
+            self.guard.report("pass", name)
+        else:
+            self.guard.report("fail", name, "the test did not run to its end")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: Any) -> None:
+        plugins = item.config.pluginmanager
+        has_loop = plugins.hasplugin("pytest_asyncio.plugin") or plugins.hasplugin("pytest_asyncio")
+        item.obj = self.observed(item.obj, has_loop or isinstance(item.instance, unittest.TestCase))
+
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> pytest.TestReport:
+        """Stands in for pytest's own report, whose traceback is slow and would go unread."""
+        if call.excinfo:
+            self.note(call.excinfo.value)
+        outcome: Any = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, call.when)

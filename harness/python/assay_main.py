@@ -1,0 +1,45 @@
+"""Starts the Python harness: assay_main.py KIND LIBRARY_PATH PRELOAD.
+
+Everything up to `await_box` runs once, in the fork parent, before any job exists.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+
+FOLDER = os.path.dirname(__file__)
+SHARED = ["assay_channel", "assay_warm", "assay_failure"]
+GUARDED = [*SHARED, "assay_watch", "assay_vet", "assay_rewrite", "assay_guard"]
+MODULES = {
+    "cases": [*SHARED, "assay_cases"],
+    "script": [*GUARDED, "assay_script"],
+    "unit": [*GUARDED, "assay_importer", "assay_evidence", "assay_unit"],
+}
+
+
+def load(names: list[str]) -> ModuleType:
+    """Loads the harness with built-ins of its own, and leaves no way to import it again."""
+    own_builtins = dict(vars(builtins))
+    for name in names:
+        module = sys.modules[name] = ModuleType(name)
+        vars(module)["__builtins__"] = own_builtins
+        SourceFileLoader(name, f"{FOLDER}/{name}.py").exec_module(module)
+    for name in names:
+        del sys.modules[name]
+    return module
+
+
+def main() -> None:
+    kind, library_path, preload = sys.argv[1:]
+    sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
+    sys.path += [entry for entry in library_path.split(":") if entry and entry not in sys.path]
+    for name in filter(None, preload.split(",")):
+        __import__(name)
+    load(MODULES[kind]).main()
+
+
+main()

@@ -1,0 +1,175 @@
+#include "runner/run.h"
+
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "runner/ending.h"
+#include "runner/parcel.h"
+#include "runner/pool.h"
+#include "runner/records.h"
+
+enum { QUOTED_ERROR_BYTES = 2000 };
+
+typedef struct {
+    Task *task;
+    const JobRun *run;
+    const Program *program;
+    RunOutcome *outcome;
+} Attempt;
+
+static void set_verdict(RunOutcome *outcome, Verdict verdict, const char *message) {
+    g_free(outcome->message);
+    outcome->verdict = verdict;
+    outcome->message = verdict == VERDICT_ACCEPTED ? NULL : g_strdup(message);
+}
+
+void run_fail_all(const Task *task, const JobRun *run, RunOutcome *outcome, Verdict verdict,
+                  const char *message) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (task->job->kind == TEST_UNIT)
+        task->toolchain->language->driver->list_tests(run, names);
+    if (!names->len)
+        g_ptr_array_add(names, g_strdup(run->name));
+    FOR_EACH (char, name, names)
+        run_outcome_add_test(outcome, name, verdict, message);
+    set_verdict(outcome, verdict, message);
+}
+
+/* What went wrong with the run as a whole. A limit outranks the harness's word, and tampering
+ * outranks both. */
+static void judge_run(const Attempt *attempt, const Testimony *testimony, Ending ending,
+                      bool over_limit) {
+    RunOutcome *outcome = attempt->outcome;
+    outcome->tampered = testimony->tampered;
+    if (testimony->tampered || (testimony->verdict != VERDICT_ACCEPTED && !over_limit))
+        set_verdict(outcome, testimony->verdict, testimony->message);
+    else if (ending.verdict != VERDICT_ACCEPTED)
+        set_verdict(outcome, ending.verdict, ending.message);
+    else if (attempt->task->job->kind != TEST_CASES && !testimony->finished)
+        set_verdict(outcome, VERDICT_RUNTIME_ERROR, "exited before the tests had finished");
+}
+
+static void add_planned_tests(const Testimony *testimony, RunOutcome *outcome) {
+    bool run_failed = outcome->verdict != VERDICT_ACCEPTED;
+    Verdict unreported = run_failed ? outcome->verdict : VERDICT_RUNTIME_ERROR;
+    const char *why = run_failed ? outcome->message : "the test did not run";
+    FOR_EACH (Planned, test, testimony->tests) {
+        /* Dropping a name cannot take back its failure. */
+        if (test->dropped && test->verdict == VERDICT_ACCEPTED)
+            continue;
+        if (test->reported && !testimony->tampered) {
+            run_outcome_add_test(outcome, test->name, test->verdict, test->message);
+            continue;
+        }
+        run_outcome_add_test(outcome, test->name, unreported, why);
+        if (!testimony->tampered && testimony->verdict == VERDICT_ACCEPTED)
+            why = "the test did not run";
+    }
+}
+
+static void judge_unit_tests(const Attempt *attempt, const Testimony *testimony) {
+    RunOutcome *outcome = attempt->outcome;
+    add_planned_tests(testimony, outcome);
+    if (!outcome->tests->len) {
+        bool explained = outcome->verdict != VERDICT_ACCEPTED;
+        g_autofree char *message = g_strdup(explained ? outcome->message : "no test was found");
+        run_fail_all(attempt->task, attempt->run, outcome,
+                     explained ? outcome->verdict : VERDICT_RUNTIME_ERROR, message);
+    }
+    FOR_EACH (TestOutcome, test, outcome->tests) {
+        if (test->verdict == VERDICT_ACCEPTED)
+            continue;
+        if (outcome->verdict == VERDICT_ACCEPTED)
+            set_verdict(outcome, test->verdict, test->message);
+        return;
+    }
+    /* A run that fails after its last test must not earn full marks. */
+    TestOutcome *last = outcome->tests->pdata[outcome->tests->len - 1];
+    last->verdict = outcome->verdict;
+    last->message = g_strdup(outcome->message);
+}
+
+static GBytes *take_stream(BoxReport *report, Stream stream) {
+    gsize size;
+    guint8 *data = g_byte_array_steal(report->streams[stream], &size);
+    return g_bytes_new_take(data, size);
+}
+
+static void copy_evidence(const Attempt *attempt, Box *box) {
+    RunOutcome *outcome = attempt->outcome;
+    BoxReport *report = &box->report;
+    outcome->exit_code = report->exit_code;
+    outcome->signal = report->signal;
+    outcome->cpu_us = report->cpu_us;
+    outcome->wall_us = report->wall_us;
+    outcome->memory_kb = report->memory_kb;
+    outcome->out = take_stream(report, STREAM_OUT);
+    outcome->err = take_stream(report, STREAM_ERR);
+    for (char **name = attempt->task->job->return_files; name && *name; name++)
+        box_take(box, *name, attempt->run->limits.output_kb, outcome->files);
+}
+
+static GBytes *pack_parcel(const Attempt *attempt, Secrets secrets) {
+    g_autoptr(GPtrArray) fields = files_new();
+    TestKind kind = attempt->task->job->kind;
+    if (kind != TEST_CASES)
+        files_add_text(fields, "key", secrets.key);
+    if (kind == TEST_SCRIPT)
+        files_add_text(fields, "proof", secrets.proof);
+    for (char **argument = attempt->run->arguments; argument && *argument; argument++)
+        files_add_text(fields, "argument", *argument);
+    files_extend(fields, attempt->program->parcel);
+    return parcel_pack(fields);
+}
+
+static bool try_run(const Order *order, void *data, GError **error) {
+    const Attempt *attempt = data;
+    const Limits *limits = order->recipe.limits;
+    TestKind kind = attempt->task->job->kind;
+    bool harnessed = order->recipe.command->start != START_PLAIN;
+    g_autofree char *key = harnessed ? random_token() : NULL;
+    g_autofree char *proof = harnessed ? random_token() : NULL;
+    g_autoptr(GBytes) parcel = harnessed ? pack_parcel(attempt, (Secrets){key, proof}) : NULL;
+    g_autoptr(Lease) lease = pool_take(order, error);
+    if (!lease || !box_watch(lease->box, &(BoxWatch){limits, parcel, .cancel_fd = order->cancel_fd}, error))
+        return false;
+
+    BoxReport *report = &lease->box->report;
+    g_autoptr(GBytes) records = take_stream(report, STREAM_RECORDS);
+    g_auto(Testimony) testimony;
+    testimony_read(&testimony, bytes_span(records), kind, (Secrets){key, proof});
+    Ending ending = ending_of(report, limits, harnessed);
+    /* Where the harness is part of the built program, the solution can end it before it begins. */
+    bool may_be_our_fault = order->recipe.command->start != START_HARNESS;
+    if (harnessed && !testimony.begun && may_be_our_fault) {
+        g_autoptr(GBytes) said = take_stream(report, STREAM_ERR);
+        g_autofree char *excerpt = bytes_excerpt(said, QUOTED_ERROR_BYTES);
+        return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message, excerpt);
+    }
+    copy_evidence(attempt, lease->box);
+    judge_run(attempt, &testimony, ending, report->state != BOX_EXITED);
+    RunOutcome *outcome = attempt->outcome;
+    if (kind == TEST_UNIT)
+        judge_unit_tests(attempt, &testimony);
+    else
+        run_outcome_add_test(outcome, attempt->run->name, outcome->verdict, outcome->message);
+    return true;
+}
+
+bool run_program(Task *task, const JobRun *run, const Program *program, RunOutcome *outcome,
+                 GError **error) {
+    g_auto(Command) command;
+    command_init(&command);
+    if (!task->toolchain->language->driver->command(task, &run->limits, &command, error))
+        return false;
+    if (command.start == START_PLAIN)
+        command_add_all(&command, (const char *const *)run->arguments);
+    g_autoptr(GPtrArray) files = files_new();
+    files_extend(files, program->files);
+    if (task->job->kind != TEST_UNIT)
+        files_extend(files, run->files);
+    Order order = {{task->toolchain, &command, &run->limits}, files, run->input,
+                   .cancel_fd = task->cancel_fd};
+    return pool_retry(try_run, order, &(Attempt){task, run, program, outcome}, error);
+}

@@ -1,0 +1,17 @@
+/* The cgroup of one box. */
+#pragma once
+
+#include "sandbox/cgroup_tree.h"
+#include "sandbox/limits.h"
+#include "sandbox/usage.h"
+
+typedef struct Cgroup Cgroup;
+
+Cgroup *cgroup_new(const CgroupTree *tree, GError **error);
+bool cgroup_limit(Cgroup *cgroup, const Limits *limits, GError **error);
+/* Descriptors that a process with one thread joins by writing "0" to. Returns how many. */
+int cgroup_doors(const Cgroup *cgroup, int *fds);
+bool cgroup_measure(const Cgroup *cgroup, Usage *usage, GError **error);
+/* Waits a moment for its last process to go. */
+void cgroup_free(Cgroup *cgroup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cgroup, cgroup_free)
