@@ -43,7 +43,7 @@ front_sources = run_command(
 cli_sources = run_command(list, 'src/cli', check: true).stdout().split()
 
 engine = declare_dependency(
-  link_with: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_libraries),
+  link_whole: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_libraries),
   include_directories: includes,
   dependencies: engine_libraries,
 )
@@ -55,7 +55,7 @@ executable('assay', 'src/cli/main.c', cli_sources, dependencies: front)
 
 executable('assay-runner', 'src/runner/main.c', dependencies: engine)
 
-# These two share memory between processes in ways that no sanitizer can follow.
+# These share memory between processes or run inside boxes, where no sanitizer can follow.
 confine = {
   'include_directories': includes,
   'override_options': ['b_sanitize=none'],
@@ -63,6 +63,7 @@ confine = {
 }
 executable('assay-launcher', 'src/sandbox/confine/main.c', confine_sources, kwargs: confine)
 shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden', kwargs: confine)
+executable('assay-probe', 'harness/checkup/probe.c', kwargs: confine)
 
 # The program finds what it ships with beside itself.
 foreach folder : ['harness', 'examples']

@@ -3,7 +3,12 @@
 #include <stdio.h>
 #include <sys/syscall.h>
 
-enum { PARCEL_FD = 3, RECORD_FD = 4, SECRET_LENGTH = 32, MOST_RECORD = 2048 };
+enum {
+    PARCEL_FD = 3,
+    RECORD_FD = 4,
+    SECRET_LENGTH = 32,
+    MOST_RECORD = 2048
+};
 
 static char key[SECRET_LENGTH + 1], proof[SECRET_LENGTH + 1];
 
@@ -11,7 +16,10 @@ static char key[SECRET_LENGTH + 1], proof[SECRET_LENGTH + 1];
  * its own and be handed the secrets. */
 static long call_kernel(long number, long first, const void *second, long third) {
 #if defined(__x86_64__)
-    __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(first), "S"(second), "d"(third)
+                     : "rcx", "r11", "memory");
     return number;
 #elif defined(__aarch64__)
     register long x8 __asm__("x8") = number, x0 __asm__("x0") = first, x2 __asm__("x2") = third;

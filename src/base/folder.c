@@ -9,7 +9,10 @@
 #include "base/digest.h"
 #include "base/fd.h"
 
-enum { MOST_MEASURED_DEPTH = 128, CLAIM_TRIES = 8 };
+enum {
+    MOST_MEASURED_DEPTH = 128,
+    CLAIM_TRIES = 8
+};
 
 int folder_open(int parent, const char *name) {
     return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -49,7 +52,8 @@ FolderSize folder_measure(int parent, const char *name) {
     return size;
 }
 
-/* True if the entry is gone. A folder that is not empty is left, with its owner's rights restored. */
+/* True if the entry is gone. A folder that is not empty is left, with its owner's rights restored.
+ */
 static bool remove_entry(int parent, const char *name) {
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
         return true;

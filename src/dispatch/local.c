@@ -7,7 +7,9 @@
 #include "base/list.h"
 #include "dispatch/runner_process.h"
 
-enum { MOST_RUNNERS_PER_JOB = 3 };
+enum {
+    MOST_RUNNERS_PER_JOB = 3
+};
 
 typedef struct {
     Message *message;
@@ -94,7 +96,8 @@ static void recover(Dispatcher *dispatcher) {
     g_mutex_unlock(&dispatcher->writing);
     FOR_EACH (Pending, pending, lost) {
         const char *why = stopping || pending->cancelled ? "cancelled" : "the runner keeps dying";
-        complete(dispatcher, pending->message->id, outcome_unavailable(error ? error->message : why));
+        complete(dispatcher, pending->message->id,
+                 outcome_unavailable(error ? error->message : why));
     }
 }
 

@@ -12,14 +12,27 @@
 #include "base/process.h"
 #include "base/settings.h"
 
-enum { CLEAN_UP_PATIENCE_MS = 30000 };
+enum {
+    CLEAN_UP_PATIENCE_MS = 30000
+};
 
 /* What it takes to find toolchains, through version managers too, and to reach systemd. */
-static const char *const inherited_variables[] = {
-    "PATH",          "HOME",         "TMPDIR",         "XDG_CACHE_HOME",  "XDG_RUNTIME_DIR",
-    "XDG_DATA_HOME", "PYENV_ROOT",   "PYENV_VERSION",  "ASDF_DIR",        "ASDF_DATA_DIR",
-    "VOLTA_HOME",    "JAVA_HOME",    "GOROOT",         "DBUS_SESSION_BUS_ADDRESS",
-    "ASAN_OPTIONS",  "UBSAN_OPTIONS"};
+static const char *const inherited_variables[] = {"PATH",
+                                                  "HOME",
+                                                  "TMPDIR",
+                                                  "XDG_CACHE_HOME",
+                                                  "XDG_RUNTIME_DIR",
+                                                  "XDG_DATA_HOME",
+                                                  "PYENV_ROOT",
+                                                  "PYENV_VERSION",
+                                                  "ASDF_DIR",
+                                                  "ASDF_DATA_DIR",
+                                                  "VOLTA_HOME",
+                                                  "JAVA_HOME",
+                                                  "GOROOT",
+                                                  "DBUS_SESSION_BUS_ADDRESS",
+                                                  "ASAN_OPTIONS",
+                                                  "UBSAN_OPTIONS"};
 
 static atomic_int current_runner;
 static atomic_bool ending;
@@ -63,7 +76,8 @@ static bool spawn(RunnerProcess *runner, GError **error) {
     runner->replies = fdopen(sockets[0], "r");
     g_autofree char *program = path_bundled("assay-runner");
     g_auto(GStrv) environment = clean_environment();
-    const Spawn how = {(char *[]){program, NULL}, environment, (int[]){far_end, -1, STDERR_FILENO}, 3};
+    const Spawn how = {(char *[]){program, NULL}, environment, (int[]){far_end, -1, STDERR_FILENO},
+                       3};
     current_runner = runner->process = process_spawn(&how, error);
     return runner->process > 0;
 }
@@ -85,7 +99,8 @@ static bool shake_hands(RunnerProcess *runner, const char *const *hidden, GError
 RunnerProcess *runner_process_start(const char *const *hidden, GError **error) {
     g_autoptr(RunnerProcess) runner = g_new0(RunnerProcess, 1);
     catch_default_endings();
-    return spawn(runner, error) && shake_hands(runner, hidden, error) ? g_steal_pointer(&runner) : NULL;
+    return spawn(runner, error) && shake_hands(runner, hidden, error) ? g_steal_pointer(&runner)
+                                                                      : NULL;
 }
 
 void runner_process_free(RunnerProcess *runner) {

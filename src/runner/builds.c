@@ -4,7 +4,10 @@
 #include "base/list.h"
 #include "base/settings.h"
 
-enum { MOST_KEPT_BYTES = 32 << 20, ENTRY_OVERHEAD = 1024 };
+enum {
+    MOST_KEPT_BYTES = 32 << 20,
+    ENTRY_OVERHEAD = 1024
+};
 
 typedef struct {
     char *key;
@@ -68,7 +71,8 @@ static void keep(const char *key, Program *program) {
     if (g_hash_table_contains(kept.by_key, key))
         return;
     Entry *entry = g_new0(Entry, 1);
-    size_t size = ENTRY_OVERHEAD + program->log->len + size_of(program->files) + size_of(program->parcel);
+    size_t size =
+        ENTRY_OVERHEAD + program->log->len + size_of(program->files) + size_of(program->parcel);
     *entry = (Entry){g_strdup(key), g_atomic_rc_box_acquire(program), size, {.data = entry}};
     g_hash_table_insert(kept.by_key, entry->key, entry);
     g_queue_push_head_link(&kept.by_use, &entry->link);

@@ -7,7 +7,11 @@
 
 #define FEEDBACK "feedback/judgemessage.txt"
 
-enum { EXIT_ACCEPT = 42, EXIT_REJECT = 43, MOST_FEEDBACK_BYTES = 2000 };
+enum {
+    EXIT_ACCEPT = 42,
+    EXIT_REJECT = 43,
+    MOST_FEEDBACK_BYTES = 2000
+};
 
 static Job *checker_job(const Checker *checker, const JobRun *run, GBytes *output) {
     Job *job = job_new(checker->language, TEST_CASES);
@@ -44,7 +48,8 @@ static bool ask_program(const Task *task, const JobRun *run, GBytes *output, cha
     if (!program)
         return false;
     if (program->rejected)
-        return fail(error, ERROR_UNAVAILABLE, "the checker does not compile:\n%s", program->log->str);
+        return fail(error, ERROR_UNAVAILABLE, "the checker does not compile:\n%s",
+                    program->log->str);
     g_autoptr(Outcome) outcome = outcome_new();
     RunOutcome *judged = outcome_add_run(outcome);
     if (!run_program(&checking, job->runs->pdata[0], program, judged, error))

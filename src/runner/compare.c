@@ -3,7 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_QUOTED_BYTES = 80, QUOTED_LEAD = 30, MOST_NUMBER_LENGTH = 1024 };
+enum {
+    MOST_QUOTED_BYTES = 80,
+    QUOTED_LEAD = 30,
+    MOST_NUMBER_LENGTH = 1024
+};
 
 static Span skip(Span text, size_t count) {
     return (Span){text.data + count, text.size - count};
@@ -24,8 +28,9 @@ static size_t common_prefix(Span a, Span b, bool ignore_case) {
     size_t count = 0, most = MIN(a.size, b.size);
     if (a.size == b.size && memcmp(a.data, b.data, most) == 0)
         return most;
-    while (count < most && (ignore_case ? g_ascii_tolower(a.data[count]) == g_ascii_tolower(b.data[count])
-                                        : a.data[count] == b.data[count]))
+    while (count < most &&
+           (ignore_case ? g_ascii_tolower(a.data[count]) == g_ascii_tolower(b.data[count])
+                        : a.data[count] == b.data[count]))
         count++;
     return count;
 }
@@ -76,7 +81,8 @@ static bool same_number(const Checker *checker, Span expected, Span actual) {
     if (!parse_number(expected, &wanted) || !parse_number(actual, &got))
         return false;
     /* A difference of exactly the tolerance, in decimal, can come out a little larger in binary. */
-    double tolerance = fmax(checker->absolute_tolerance, checker->relative_tolerance * fabs(wanted));
+    double tolerance =
+        fmax(checker->absolute_tolerance, checker->relative_tolerance * fabs(wanted));
     double rounding = tolerance > 0 ? fmin(fabs(wanted) * 0x1p-51, tolerance / 1024) : 0;
     return fabs(wanted - got) <= tolerance + rounding;
 }
@@ -97,7 +103,8 @@ static char *quote(Span piece, bool exists, size_t difference) {
     size_t from = difference > MOST_QUOTED_BYTES - QUOTED_LEAD ? difference - QUOTED_LEAD : 0;
     size_t length = MIN(piece.size - from, MOST_QUOTED_BYTES);
     g_autofree char *text = g_utf8_make_valid(piece.data + from, (gssize)length);
-    return g_strdup_printf("\"%s%s%s\"", from ? "..." : "", text, from + length < piece.size ? "..." : "");
+    return g_strdup_printf("\"%s%s%s\"", from ? "..." : "", text,
+                           from + length < piece.size ? "..." : "");
 }
 
 char *compare_output(const Checker *checker, Span expected, Span actual) {

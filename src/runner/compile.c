@@ -8,7 +8,10 @@
 #include "runner/parcel.h"
 #include "runner/pool.h"
 
-enum { MOST_LOG_BYTES = 64 << 10, COMPILER_DISK_KB = 256 << 10 };
+enum {
+    MOST_LOG_BYTES = 64 << 10,
+    COMPILER_DISK_KB = 256 << 10
+};
 
 static Limits compiler_limits(void) {
     Limits limits = limits_default(TEST_UNIT);
@@ -26,7 +29,8 @@ static void reject(Program *program, const BoxReport *report, const Limits *limi
     program->rejected = true;
     if (report->state != BOX_EXITED || report->signal || !program->log->len)
         g_string_append_printf(program->log, "%sthe compiler failed: %s\n",
-                               program->log->len ? "\n" : "", ending_of(report, limits, true).message);
+                               program->log->len ? "\n" : "",
+                               ending_of(report, limits, true).message);
 }
 
 typedef struct {
@@ -41,7 +45,9 @@ static bool try_step(const Order *order, void *data, GError **error) {
     const Step *step = compilation->step;
     const Limits *limits = order->recipe.limits;
     g_autoptr(Lease) lease = pool_take(order, error);
-    if (!lease || !box_watch(lease->box, &(BoxWatch){limits, step->input, .cancel_fd = order->cancel_fd}, error))
+    if (!lease ||
+        !box_watch(lease->box, &(BoxWatch){limits, step->input, .cancel_fd = order->cancel_fd},
+                   error))
         return false;
     const BoxReport *report = &lease->box->report;
     for (int i = STREAM_OUT; i <= STREAM_ERR; i++)
@@ -58,8 +64,10 @@ static bool try_step(const Order *order, void *data, GError **error) {
 bool compile_step(Task *task, const Step *step, Program *program, GPtrArray *outputs,
                   GError **error) {
     Limits limits = compiler_limits();
-    Order order = {{task->toolchain, step->command, &limits}, step->files,
-                   .piped = step->input != NULL, .cancel_fd = task->cancel_fd};
+    Order order = {{task->toolchain, step->command, &limits},
+                   step->files,
+                   .piped = step->input != NULL,
+                   .cancel_fd = task->cancel_fd};
     return pool_retry(try_step, order, &(Compilation){step, NULL, program, outputs}, error);
 }
 

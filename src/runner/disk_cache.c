@@ -12,7 +12,9 @@
 #include "base/settings.h"
 #include "runner/toolchain.h"
 
-enum { OPEN_TRIES = 4 };
+enum {
+    OPEN_TRIES = 4
+};
 
 void disk_cache_digest_file(Digest *digest, const char *path) {
     struct stat status = {0};

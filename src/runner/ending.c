@@ -12,11 +12,16 @@ typedef struct {
 
 static const Excess excesses[] = {
     [BOX_OVER_CPU] = {VERDICT_TIME_LIMIT_EXCEEDED, "CPU time", offsetof(Limits, cpu_ms), 1000, "s"},
-    [BOX_OVER_WALL] = {VERDICT_TIME_LIMIT_EXCEEDED, "wall time", offsetof(Limits, wall_ms), 1000, "s"},
-    [BOX_OVER_MEMORY] = {VERDICT_MEMORY_LIMIT_EXCEEDED, "memory", offsetof(Limits, memory_kb), 1024, "MiB"},
-    [BOX_OVER_TASKS] = {VERDICT_RUNTIME_ERROR, "task", offsetof(Limits, tasks), 1, "processes and threads"},
-    [BOX_OVER_OUTPUT] = {VERDICT_OUTPUT_LIMIT_EXCEEDED, "output", offsetof(Limits, output_kb), 1024, "MiB"},
-    [BOX_OVER_DISK] = {VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk", offsetof(Limits, disk_kb), 1024, "MiB"},
+    [BOX_OVER_WALL] = {VERDICT_TIME_LIMIT_EXCEEDED, "wall time", offsetof(Limits, wall_ms), 1000,
+                       "s"},
+    [BOX_OVER_MEMORY] = {VERDICT_MEMORY_LIMIT_EXCEEDED, "memory", offsetof(Limits, memory_kb), 1024,
+                         "MiB"},
+    [BOX_OVER_TASKS] = {VERDICT_RUNTIME_ERROR, "task", offsetof(Limits, tasks), 1,
+                        "processes and threads"},
+    [BOX_OVER_OUTPUT] = {VERDICT_OUTPUT_LIMIT_EXCEEDED, "output", offsetof(Limits, output_kb), 1024,
+                         "MiB"},
+    [BOX_OVER_DISK] = {VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk", offsetof(Limits, disk_kb), 1024,
+                       "MiB"},
 };
 
 Ending ending_of(const BoxReport *report, const Limits *limits, bool harnessed) {
@@ -35,7 +40,8 @@ Ending ending_of(const BoxReport *report, const Limits *limits, bool harnessed) 
         g_snprintf(ending.message, sizeof ending.message, "killed by SIG%s (%s)",
                    name ? name : "RT", g_strsignal(report->signal));
     } else if (report->exit_code) {
-        g_snprintf(ending.message, sizeof ending.message, "exited with status %d", report->exit_code);
+        g_snprintf(ending.message, sizeof ending.message, "exited with status %d",
+                   report->exit_code);
     } else {
         ending.verdict = VERDICT_ACCEPTED;
     }

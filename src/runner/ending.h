@@ -5,7 +5,9 @@
 #include "sandbox/box.h"
 
 /* A harness exits with this when its runtime's own heap, sized from the limit, is used up. */
-enum { EXIT_OUT_OF_MEMORY = 137 };
+enum {
+    EXIT_OUT_OF_MEMORY = 137
+};
 
 typedef struct {
     Verdict verdict; /* ACCEPTED for exit status 0 */

@@ -59,7 +59,8 @@ static bool check_job(const Job *job, const Language *language, GError **error) 
     if (!language)
         return fail(error, ERROR_INPUT, "there is no language \"%s\"", job->language);
     if (!language_supports(language, job->kind))
-        return fail(error, ERROR_INPUT, "%s has no %s tests", language->title, test_kind_name(job->kind));
+        return fail(error, ERROR_INPUT, "%s has no %s tests", language->title,
+                    test_kind_name(job->kind));
     if (job->runs->len && !job->files->len)
         return fail(error, ERROR_INPUT, "the job has no solution");
     const Checker *checker = &job->checker;
@@ -123,8 +124,9 @@ static bool build(Execution *execution, GError **error) {
     bool compiles = false;
     FOR_EACH (JobRun, run, job->runs) {
         bool alone = job->kind == TEST_CASES;
-        Program *program = alone && compiles ? g_atomic_rc_box_acquire(execution->programs->pdata[0])
-                                             : builds_get(&execution->task, alone ? NULL : run, error);
+        Program *program = alone && compiles
+                               ? g_atomic_rc_box_acquire(execution->programs->pdata[0])
+                               : builds_get(&execution->task, alone ? NULL : run, error);
         if (!program)
             return false;
         g_ptr_array_add(execution->programs, program);

@@ -5,7 +5,7 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 extern const LanguageDriver python_driver, javascript_driver, typescript_driver, java_driver,
-    go_driver, c_driver, cpp_driver;
+    go_driver, c_driver, cpp_driver, executable_driver;
 #pragma weak python_driver
 #pragma weak javascript_driver
 #pragma weak typescript_driver
@@ -29,7 +29,13 @@ const Language languages[] = {
     {0},
 };
 
+static const Language executable = {
+    LANGUAGE_EXECUTABLE, "A built program",   "program", WORDS(NULL),
+    WORDS(NULL),         LANGUAGE_EXECUTABLE, 1,         &executable_driver};
+
 const Language *language_find(const char *name) {
+    if (g_str_equal(name, executable.name))
+        return &executable;
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (const Language *language = languages; language->name; language++)
         if (g_str_equal(language->name, lower) || g_strv_contains(language->aliases, lower))

@@ -34,10 +34,11 @@ typedef struct {
     const LanguageDriver *driver;
 } Language;
 
-enum { MOST_LANGUAGES = 32 };
-
 /* Ends with a row that has no name. */
 extern const Language languages[];
+
+/* Not in the table, since nobody writes in it: the entry file is a program that runs as it is. */
+#define LANGUAGE_EXECUTABLE "executable"
 
 /* By name or alias, in any letter case; NULL if unknown. */
 const Language *language_find(const char *name);

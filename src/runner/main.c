@@ -69,7 +69,8 @@ static void greet(const char *key, const char *text, unsigned slots) {
 
 static void warn_if_weaker(const Sandbox *sandbox) {
     static const char *const warnings[] = {
-        [TIER_LANDLOCK] = "namespaces are unavailable, so code is confined with Landlock; see \"assay doctor\"",
+        [TIER_LANDLOCK] =
+            "namespaces are unavailable, so code is confined with Landlock; see \"assay doctor\"",
         [TIER_NONE] = "--unsafe-no-sandbox: code runs with your rights and no isolation",
     };
     if (warnings[sandbox->tier])

@@ -12,7 +12,8 @@
 
 #define MOST_BLOB_BYTES (INT64_C(1) << 31)
 
-static const char *const type_names[MESSAGE_TYPE_COUNT] = {"configure", "hello", "job", "cancel", "outcome"};
+static const char *const type_names[MESSAGE_TYPE_COUNT] = {"configure", "hello", "job", "cancel",
+                                                           "outcome"};
 
 Message *message_new(MessageType type, uint64_t id) {
     Message *message = g_new0(Message, 1);
@@ -53,9 +54,9 @@ bool message_send(int socket, const Message *message) {
         json_array_append_new(sizes, json_integer((json_int_t)span.size));
         parts[count++] = (struct iovec){(void *)span.data, span.size};
     }
-    json_auto_t *head = json_pack("{si ss sI sO so}", "version", MESSAGE_VERSION, "type",
-                                  type_names[message->type], "id", (json_int_t)message->id, "body",
-                                  message->body, "blobs", sizes);
+    json_auto_t *head =
+        json_pack("{si ss sI sO so}", "version", MESSAGE_VERSION, "type", type_names[message->type],
+                  "id", (json_int_t)message->id, "body", message->body, "blobs", sizes);
     g_autofree char *line = json_dumps(head, JSON_COMPACT);
     if (!line)
         return errno = EINVAL, false;
@@ -82,8 +83,8 @@ static Message *open_envelope(json_t *head, json_t **sizes, GError **error) {
     const char *type = NULL;
     json_int_t id = 0;
     json_t *body = NULL;
-    bool whole = json_unpack(head, "{si ss sI so so}", "version", &version, "type", &type, "id", &id,
-                             "body", &body, "blobs", sizes) == 0;
+    bool whole = json_unpack(head, "{si ss sI so so}", "version", &version, "type", &type, "id",
+                             &id, "body", &body, "blobs", sizes) == 0;
     for (int i = 0; whole && version == MESSAGE_VERSION && i < MESSAGE_TYPE_COUNT; i++) {
         if (g_str_equal(type, type_names[i])) {
             Message *message = message_new((MessageType)i, (uint64_t)id);
@@ -106,5 +107,6 @@ Message *message_receive(FILE *stream, GError **error) {
     json_auto_t *head = json_loadb(line, (size_t)length, 0, NULL);
     json_t *sizes = NULL;
     g_autoptr(Message) message = open_envelope(head, &sizes, error);
-    return message && read_blobs(stream, sizes, message->blobs, error) ? g_steal_pointer(&message) : NULL;
+    return message && read_blobs(stream, sizes, message->blobs, error) ? g_steal_pointer(&message)
+                                                                       : NULL;
 }

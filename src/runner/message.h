@@ -13,7 +13,9 @@
 #include "runner/job.h"
 #include "runner/outcome.h"
 
-enum { MESSAGE_VERSION = 1 };
+enum {
+    MESSAGE_VERSION = 1
+};
 
 typedef enum {
     MESSAGE_CONFIGURE, /* down, first: each blob is a path to hide */

@@ -44,7 +44,8 @@ static void *add_test_outcome(void *run) {
     return run_outcome_add_test(run, NULL, VERDICT_RUNNER_UNAVAILABLE, NULL);
 }
 
-#define FIELD(Struct, member, type, ...) {#member, type, offsetof(Struct, member), __VA_ARGS__}
+#define FIELD(Struct, member, type, ...) \
+    { #member, type, offsetof(Struct, member), __VA_ARGS__ }
 
 static const Field job_run_fields[] = {
     FIELD(JobRun, name, NAME, NULL),
@@ -216,7 +217,8 @@ static bool decode_files(const json_t *array, GPtrArray **files, const GPtrArray
         GBytes *content = find_blob(json_object_get(file, "content"), blobs);
         if (!name || !file_name_is_safe(name) || !content)
             return false;
-        files_add(*files, name, content)->executable = json_is_true(json_object_get(file, "executable"));
+        files_add(*files, name, content)->executable =
+            json_is_true(json_object_get(file, "executable"));
     }
     return !array || json_is_array(array);
 }
@@ -260,9 +262,11 @@ static bool decode(const Field *fields, const json_t *json, void *object, const 
     for (const Field *field = fields; field->name; field++) {
         const json_t *value = json_object_get(json, field->name);
         if (!decode_field(field->type, value, (char *)object + field->offset, blobs))
-            return fail(error, ERROR_INPUT, "a message's \"%s\" is missing or invalid", field->name);
+            return fail(error, ERROR_INPUT, "a message's \"%s\" is missing or invalid",
+                        field->name);
         for (size_t i = 0; field->children && i < json_array_size(value); i++)
-            if (!decode(field->children, json_array_get(value, i), field->add_child(object), blobs, error))
+            if (!decode(field->children, json_array_get(value, i), field->add_child(object), blobs,
+                        error))
                 return false;
     }
     return true;
@@ -276,7 +280,8 @@ Message *message_of_job(uint64_t id, const Job *job) {
 
 Job *message_to_job(const Message *message, GError **error) {
     g_autoptr(Job) job = job_new(NULL, TEST_CASES);
-    return decode(job_fields, message->body, job, message->blobs, error) ? g_steal_pointer(&job) : NULL;
+    return decode(job_fields, message->body, job, message->blobs, error) ? g_steal_pointer(&job)
+                                                                         : NULL;
 }
 
 Message *message_of_outcome(uint64_t id, const Outcome *outcome) {

@@ -11,7 +11,12 @@
 
 #define READY "ready\n"
 
-enum { MOST_AHEAD = 12, MOST_IDLE_BESIDE_SLOTS = 32, IDLE_PER_SLOT = 6, MOST_TRIES = 3 };
+enum {
+    MOST_AHEAD = 12,
+    MOST_IDLE_BESIDE_SLOTS = 32,
+    IDLE_PER_SLOT = 6,
+    MOST_TRIES = 3
+};
 
 /* Idle leases that are interchangeable. A shelf lasts as long as the pool. */
 struct Shelf {
@@ -150,8 +155,9 @@ static Lease *open_box(Shelf *shelf, bool fresh, GError **error) {
         lease = g_new0(Lease, 1);
     lease->shelf = shelf;
     if (!lease->launcher)
-        lease->launcher = forks ? start_fork_parent(shelf, error)
-                                : launcher_start(pool.sandbox, shelf->toolchain->exposed, NULL, NULL, error);
+        lease->launcher =
+            forks ? start_fork_parent(shelf, error)
+                  : launcher_start(pool.sandbox, shelf->toolchain->exposed, NULL, NULL, error);
     lease->box = lease->launcher ? box_open(lease->launcher, error) : NULL;
     return lease->box ? g_steal_pointer(&lease) : NULL;
 }
@@ -159,7 +165,8 @@ static Lease *open_box(Shelf *shelf, bool fresh, GError **error) {
 static bool start_box(Lease *lease, const Recipe *recipe, bool piped, GError **error) {
     Start start = start_of(recipe->command);
     Wiring plain = piped ? WIRING_PIPED : WIRING_PLAIN;
-    BoxStart how = {.limits = recipe->limits, .wiring = start == START_PLAIN ? plain : WIRING_HARNESS};
+    BoxStart how = {.limits = recipe->limits,
+                    .wiring = start == START_PLAIN ? plain : WIRING_HARNESS};
     if (start == START_FORKED)
         return box_start(lease->box, &how, error);
     g_auto(GStrv) variables = environment_of(recipe->toolchain, recipe->command);
@@ -187,7 +194,8 @@ static bool await_ready(Lease *lease, int cancel_fd, GError **error) {
     if (!box_watch(lease->box, &watch, error))
         return false;
     if (report->state != BOX_RUNNING) {
-        const GByteArray *said = report->streams[report->streams[STREAM_ERR]->len ? STREAM_ERR : STREAM_OUT];
+        const GByteArray *said =
+            report->streams[report->streams[STREAM_ERR]->len ? STREAM_ERR : STREAM_OUT];
         return fail(error, ERROR_UNAVAILABLE, "the %s runtime did not start%s: %.*s",
                     lease->shelf->toolchain->language->title,
                     report->state == BOX_OVER_MEMORY ? " within the memory limit" : "",

@@ -46,11 +46,13 @@ Lease *pool_take(const Order *order, GError **error);
 void pool_return(Lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, pool_return)
 
-/* Calls `attempt`, and again with fresh leases if it fails, since that is never the code's fault. */
+/* Calls `attempt`, and again with fresh leases if it fails, since that is never the code's fault.
+ */
 bool pool_retry(bool (*attempt)(const Order *order, void *data, GError **error), Order order,
                 void *data, GError **error);
 
-/* Asks for `count` runtimes to be started ahead, from `delay_us` on, by slots with nothing to do. */
+/* Asks for `count` runtimes to be started ahead, from `delay_us` on, by slots with nothing to do.
+ */
 void pool_expect(const Recipe *recipe, unsigned count, int64_t delay_us);
 bool pool_is_wanting(void);
 /* Starts one runtime ahead or ends one that has been idle too long. Returns the monotonic time at

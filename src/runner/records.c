@@ -3,7 +3,11 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TAG_LENGTH = 32, MOST_TESTS = 100000, MOST_MESSAGE_BYTES = 8192 };
+enum {
+    TAG_LENGTH = 32,
+    MOST_TESTS = 100000,
+    MOST_MESSAGE_BYTES = 8192
+};
 
 static void planned_free(void *data) {
     Planned *test = data;
@@ -68,8 +72,10 @@ static const Word *find_word(const Word *words, const char *word) {
     return NULL;
 }
 
-static const Word test_words[] = {
-    {"pass", VERDICT_ACCEPTED}, {"fail", VERDICT_WRONG_ANSWER}, {"error", VERDICT_RUNTIME_ERROR}, {0}};
+static const Word test_words[] = {{"pass", VERDICT_ACCEPTED},
+                                  {"fail", VERDICT_WRONG_ANSWER},
+                                  {"error", VERDICT_RUNTIME_ERROR},
+                                  {0}};
 static const Word run_words[] = {{"broken", VERDICT_RUNTIME_ERROR},
                                  {"syntax", VERDICT_COMPILE_ERROR},
                                  {"tamper", VERDICT_WRONG_ANSWER, true},
@@ -112,7 +118,8 @@ static void apply_unit_record(Testimony *testimony, char **parts) {
     } else if (test && g_str_equal(parts[0], "drop")) {
         test->dropped = true;
     } else {
-        conclude(testimony, VERDICT_RUNTIME_ERROR, "a test was reported that was not planned", false);
+        conclude(testimony, VERDICT_RUNTIME_ERROR, "a test was reported that was not planned",
+                 false);
     }
 }
 

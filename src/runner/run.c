@@ -1,6 +1,5 @@
 #include "runner/run.h"
 
-
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/list.h"
@@ -9,7 +8,9 @@
 #include "runner/pool.h"
 #include "runner/records.h"
 
-enum { QUOTED_ERROR_BYTES = 2000 };
+enum {
+    QUOTED_ERROR_BYTES = 2000
+};
 
 typedef struct {
     Task *task;
@@ -132,7 +133,8 @@ static bool try_run(const Order *order, void *data, GError **error) {
     g_autofree char *proof = harnessed ? random_token() : NULL;
     g_autoptr(GBytes) parcel = harnessed ? pack_parcel(attempt, (Secrets){key, proof}) : NULL;
     g_autoptr(Lease) lease = pool_take(order, error);
-    if (!lease || !box_watch(lease->box, &(BoxWatch){limits, parcel, .cancel_fd = order->cancel_fd}, error))
+    if (!lease ||
+        !box_watch(lease->box, &(BoxWatch){limits, parcel, .cancel_fd = order->cancel_fd}, error))
         return false;
 
     BoxReport *report = &lease->box->report;
@@ -145,7 +147,8 @@ static bool try_run(const Order *order, void *data, GError **error) {
     if (harnessed && !testimony.begun && may_be_our_fault) {
         g_autoptr(GBytes) said = take_stream(report, STREAM_ERR);
         g_autofree char *excerpt = bytes_excerpt(said, QUOTED_ERROR_BYTES);
-        return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message, excerpt);
+        return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message,
+                    excerpt);
     }
     copy_evidence(attempt, lease->box);
     judge_run(attempt, &testimony, ending, report->state != BOX_EXITED);
@@ -169,7 +172,7 @@ bool run_program(Task *task, const JobRun *run, const Program *program, RunOutco
     files_extend(files, program->files);
     if (task->job->kind != TEST_UNIT)
         files_extend(files, run->files);
-    Order order = {{task->toolchain, &command, &run->limits}, files, run->input,
-                   .cancel_fd = task->cancel_fd};
+    Order order = {
+        {task->toolchain, &command, &run->limits}, files, run->input, .cancel_fd = task->cancel_fd};
     return pool_retry(try_run, order, &(Attempt){task, run, program, outcome}, error);
 }

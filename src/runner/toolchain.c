@@ -10,7 +10,9 @@
 #include "base/settings.h"
 #include "runner/disk_cache.h"
 
-enum { MOST_HARNESS_BYTES = 1 << 20 };
+enum {
+    MOST_HARNESS_BYTES = 1 << 20
+};
 
 char *toolchain_find(const char *setting, GError **error) {
     const char *name = setting_text(setting);
@@ -133,9 +135,19 @@ typedef struct {
     GError *missing;
 } Located;
 
+static Located *entry_of(const Language *language) {
+    static GMutex lock;
+    static GHashTable *entries;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!entries)
+        entries = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(entries, language))
+        g_hash_table_insert(entries, (void *)language, g_new0(Located, 1));
+    return g_hash_table_lookup(entries, language);
+}
+
 Toolchain *toolchain_of(const Language *language, GError **error) {
-    static Located all[MOST_LANGUAGES];
-    Located *entry = &all[language - languages];
+    Located *entry = entry_of(language);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&entry->lock);
     if (!entry->toolchain.language)
         (void)locate(&entry->toolchain, language, &entry->missing);

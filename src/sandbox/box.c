@@ -128,11 +128,13 @@ static ControlStart describe(const Box *box, const BoxStart *start, GString *tex
         .file_kb = start->limits->disk_kb,
         .tasks = !box->cgroup && (namespaced || launcher->uid) ? start->limits->tasks : 0,
     };
-    g_auto(GStrv) variables = start->argv ? launcher_environment(launcher, start->environment) : NULL;
+    g_auto(GStrv) variables =
+        start->argv ? launcher_environment(launcher, start->environment) : NULL;
     append_strings(text, (const char *[]){launcher->scratch_path, NULL});
     description.arguments = append_strings(text, start->argv);
     description.variables = append_strings(text, (const char *const *)variables);
-    description.readable_paths = append_strings(text, (const char *const *)launcher->readable_paths);
+    description.readable_paths =
+        append_strings(text, (const char *const *)launcher->readable_paths);
     return description;
 }
 

@@ -18,7 +18,12 @@ enum {
     CHUNK = 1 << 16,
 };
 
-enum { EVENT_CONTROL = STREAM_COUNT, EVENT_FEED, EVENT_CANCEL, EVENT_COUNT };
+enum {
+    EVENT_CONTROL = STREAM_COUNT,
+    EVENT_FEED,
+    EVENT_CANCEL,
+    EVENT_COUNT
+};
 
 typedef struct {
     Box *box;

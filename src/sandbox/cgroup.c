@@ -9,7 +9,9 @@
 #include "base/fd.h"
 #include "base/folder.h"
 
-enum { REMOVE_PATIENCE_MS = 2000 };
+enum {
+    REMOVE_PATIENCE_MS = 2000
+};
 
 typedef struct {
     const char *file, *key;
@@ -24,11 +26,22 @@ typedef struct {
 
 /* Version 1 moves a single thread through "tasks" without the lock that stalls every fork. */
 static const Dialect dialects[] = {
-    [1] = {"tasks", "memory.limit_in_bytes", "memory.memsw.limit_in_bytes", true,
-           {"cpuacct.usage", ""}, {"memory.max_usage_in_bytes", ""},
-           {"memory.oom_control", "oom_kill "}, 1000},
-    [2] = {"cgroup.procs", "memory.max", "memory.swap.max", false,
-           {"cpu.stat", "usage_usec "}, {"memory.peak", ""}, {"memory.events", "oom_kill "}, 1},
+    [1] = {"tasks",
+           "memory.limit_in_bytes",
+           "memory.memsw.limit_in_bytes",
+           true,
+           {"cpuacct.usage", ""},
+           {"memory.max_usage_in_bytes", ""},
+           {"memory.oom_control", "oom_kill "},
+           1000},
+    [2] = {"cgroup.procs",
+           "memory.max",
+           "memory.swap.max",
+           false,
+           {"cpu.stat", "usage_usec "},
+           {"memory.peak", ""},
+           {"memory.events", "oom_kill "},
+           1},
 };
 
 struct Cgroup {
@@ -69,7 +82,8 @@ static bool write_number(int folder, const char *name, int64_t number) {
     return folder_write(folder, name, text);
 }
 
-/* A kernel that does not count swap has no limit for it; version 1 can still be told not to swap. */
+/* A kernel that does not count swap has no limit for it; version 1 can still be told not to swap.
+ */
 static bool forbid_swap(const Cgroup *cgroup, int64_t memory_bytes) {
     int folder = folder_of(cgroup, CONTROLLER_MEMORY);
     const Dialect *dialect = cgroup->dialect;
@@ -80,7 +94,8 @@ static bool forbid_swap(const Cgroup *cgroup, int64_t memory_bytes) {
 
 bool cgroup_limit(Cgroup *cgroup, const Limits *limits, GError **error) {
     int64_t bytes = limits->memory_kb * 1024;
-    return (write_number(folder_of(cgroup, CONTROLLER_MEMORY), cgroup->dialect->memory_limit, bytes) &&
+    return (write_number(folder_of(cgroup, CONTROLLER_MEMORY), cgroup->dialect->memory_limit,
+                         bytes) &&
             forbid_swap(cgroup, bytes) &&
             write_number(folder_of(cgroup, CONTROLLER_TASKS), "pids.max", limits->tasks)) ||
            fail_errno(error, ERROR_UNAVAILABLE, "cannot set a cgroup's limits");

@@ -32,14 +32,30 @@ typedef struct {
 
 #define ALLOW SCMP_ACT_ALLOW
 #define PRETEND SCMP_ACT_ERRNO(0)
-#define MASKED(argument, mask, value) {argument, SCMP_CMP_MASKED_EQ, mask, value}
+#define MASKED(argument, mask, value) \
+    { argument, SCMP_CMP_MASKED_EQ, mask, value }
 /* The kernel ignores the upper half of an int. */
 #define EQUALS(argument, value) MASKED(argument, UINT32_MAX, value)
-#define FCNTL(action, command) {ALWAYS, action, "fcntl", 1, {EQUALS(1, command)}}
-#define IOCTL(request) {ALWAYS, ALLOW, "ioctl", 1, {EQUALS(1, request)}}
-#define SETS_LIMIT(resource) {ALWAYS, ALLOW, "prlimit64", 2, {EQUALS(0, 0), EQUALS(1, resource)}}
+#define FCNTL(action, command)        \
+    {                                 \
+        ALWAYS, action, "fcntl", 1, { \
+            EQUALS(1, command)        \
+        }                             \
+    }
+#define IOCTL(request)               \
+    {                                \
+        ALWAYS, ALLOW, "ioctl", 1, { \
+            EQUALS(1, request)       \
+        }                            \
+    }
+#define SETS_LIMIT(resource)                  \
+    {                                         \
+        ALWAYS, ALLOW, "prlimit64", 2, {      \
+            EQUALS(0, 0), EQUALS(1, resource) \
+        }                                     \
+    }
 
-#define FILE_METADATA                                                                             \
+#define FILE_METADATA \
     "chmod fchmod fchmodat chown fchown fchownat lchown utime utimes utimensat futimesat"
 
 static const Rule rules[] = {
@@ -74,7 +90,8 @@ static const Rule rules[] = {
      "epoll_pwait2 eventfd eventfd2 sendto recvfrom sendmsg recvmsg sendmmsg recvmmsg shutdown "
      "getsockname getpeername getsockopt setsockopt"},
     {ALWAYS, ALLOW, "clone", 1, {MASKED(0, CLONE_NEWUSER, 0)}},
-    {ALWAYS, SCMP_ACT_ERRNO(ENOTSUP), "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"},
+    {ALWAYS, SCMP_ACT_ERRNO(ENOTSUP),
+     "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr"},
 
     /* The core size limit must stay as it is. */
     {ALWAYS, ALLOW, "prlimit64", 2, {EQUALS(0, 0), {2, SCMP_CMP_EQ, 0}}},
@@ -111,7 +128,8 @@ static const Rule rules[] = {
     {ALWAYS, SCMP_ACT_ERRNO(EAFNOSUPPORT), "socket", 1, {{0, SCMP_CMP_NE, AF_UNIX}}},
     {WITH_NAMESPACES, ALLOW, "socket socketpair", 1, {{0, SCMP_CMP_EQ, AF_UNIX}}},
     {WITH_NAMESPACES, ALLOW,
-     "bind connect listen accept accept4 mount truncate setpriority sched_setaffinity " FILE_METADATA},
+     "bind connect listen accept accept4 mount truncate setpriority "
+     "sched_setaffinity " FILE_METADATA},
     {WITH_NAMESPACES | WITH_CGROUP, ALLOW,
      "shmget shmat shmdt shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl"},
     {WITH_CGROUP, ALLOW, "memfd_create"},
@@ -137,8 +155,8 @@ static int add_rule(scmp_filter_ctx context, const Rule *rule) {
 }
 
 int filter_compile(Tier tier, bool metered, GError **error) {
-    unsigned holds = (tier == TIER_NAMESPACES ? WITH_NAMESPACES : WITH_LANDLOCK) |
-                     (metered ? WITH_CGROUP : 0);
+    unsigned holds =
+        (tier == TIER_NAMESPACES ? WITH_NAMESPACES : WITH_LANDLOCK) | (metered ? WITH_CGROUP : 0);
     auto_fd int program = memfd_create("filter", MFD_CLOEXEC);
     scmp_filter_ctx context = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     int result = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);

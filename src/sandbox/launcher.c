@@ -21,7 +21,8 @@ enum {
 
 static bool anyone_can_reach(const char *path) {
     struct stat status;
-    if (stat(path, &status) == 0 && !(status.st_mode & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH)))
+    if (stat(path, &status) == 0 &&
+        !(status.st_mode & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH)))
         return false;
     g_autofree char *parent = g_path_get_dirname(path);
     return g_str_equal(parent, path) || anyone_can_reach(parent);
@@ -75,9 +76,11 @@ static bool spawn(Launcher *launcher, char **argv, char **environment, GError **
         return fail_errno(error, ERROR_UNAVAILABLE, "cannot make a pipe");
     launcher->complaints = output[0];
     auto_fd int far_output = output[1];
-    const int fds[] = {-1, far_output, far_output, [CONTROL_FD] = far_socket,
-                       [FILTER_FD] = launcher->sandbox->filter};
-    launcher->process = process_spawn(&(Spawn){argv, environment, fds, G_N_ELEMENTS(fds), "/"}, error);
+    const int fds[] = {
+        -1, far_output,
+        far_output, [CONTROL_FD] = far_socket, [FILTER_FD] = launcher->sandbox->filter};
+    launcher->process =
+        process_spawn(&(Spawn){argv, environment, fds, G_N_ELEMENTS(fds), "/"}, error);
     return launcher->process > 0;
 }
 

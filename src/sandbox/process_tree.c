@@ -8,7 +8,13 @@
 #include "base/folder.h"
 
 /* Fields of /proc/PID/stat, counted from the state. */
-enum { USER_TIME = 11, SYSTEM_TIME, CHILD_USER_TIME, CHILD_SYSTEM_TIME, RESIDENT_PAGES = 21 };
+enum {
+    USER_TIME = 11,
+    SYSTEM_TIME,
+    CHILD_USER_TIME,
+    CHILD_SYSTEM_TIME,
+    RESIDENT_PAGES = 21
+};
 
 typedef struct {
     GArray *threads; /* each has a folder in /proc, though only processes are listed there */
@@ -40,14 +46,16 @@ static void add_family(Tree *tree, pid_t process, bool count_threads) {
         char name[32], children[4096];
         g_snprintf(name, sizeof name, "%d/children", id);
         (void)folder_read(dirfd(threads), name, children, sizeof children);
-        for (char *at = children, *end; (id = (pid_t)g_ascii_strtoll(at, &end, 10)) && *end; at = end)
+        for (char *at = children, *end; (id = (pid_t)g_ascii_strtoll(at, &end, 10)) && *end;
+             at = end)
             g_array_append_val(tree->processes, id);
     }
 }
 
 /* Stops once there are too many tasks, so a fork bomb cannot keep it busy. */
 static Tree walk(pid_t init, const Limits *limits) {
-    Tree tree = {g_array_new(false, false, sizeof(pid_t)), g_array_new(false, false, sizeof(pid_t))};
+    Tree tree = {g_array_new(false, false, sizeof(pid_t)),
+                 g_array_new(false, false, sizeof(pid_t))};
     add_family(&tree, init, false);
     for (unsigned i = 0; i < tree.processes->len && tree.threads->len <= limits->tasks; i++)
         add_family(&tree, g_array_index(tree.processes, pid_t, i), true);
@@ -91,7 +99,8 @@ static int64_t resident_kb(const Tree *tree, int64_t pages_of_processes) {
 }
 
 void process_tree_measure(pid_t init, const Limits *limits, Usage *usage) {
-    /* Parents are read before their children, so one that is reaped meanwhile is not counted twice. */
+    /* Parents are read before their children, so one that is reaped meanwhile is not counted twice.
+     */
     Stat reaped = read_stat(init);
     int64_t ticks = reaped.field[CHILD_USER_TIME] + reaped.field[CHILD_SYSTEM_TIME], pages = 0;
     g_auto(Tree) tree = walk(init, limits);
@@ -134,8 +143,9 @@ int64_t process_tree_starved_us(pid_t init, const Limits *limits) {
     int64_t longest_ns = 0;
     for (unsigned i = 0; i < tree.threads->len; i++) {
         char text[128];
-        (void)folder_read(AT_FDCWD, proc_path(g_array_index(tree.threads, pid_t, i), "schedstat").text,
-                          text, sizeof text);
+        (void)folder_read(AT_FDCWD,
+                          proc_path(g_array_index(tree.threads, pid_t, i), "schedstat").text, text,
+                          sizeof text);
         const char *waited = strchr(text, ' ');
         longest_ns = MAX(longest_ns, waited ? g_ascii_strtoll(waited, NULL, 10) : 0);
     }

@@ -12,7 +12,9 @@
 #include "sandbox/box.h"
 #include "sandbox/filter.h"
 
-enum { LANDLOCK_ABI_WITH_SCOPES = 6 };
+enum {
+    LANDLOCK_ABI_WITH_SCOPES = 6
+};
 
 static const char *const tier_names[] = {"namespaces", "landlock", "none"};
 static const char *const accounting_names[] = {"polling", "cgroup1", "cgroup2"};
@@ -27,7 +29,8 @@ static const struct {
      "AppArmor restricts user namespaces: install the profile in deploy/apparmor"},
     {"/proc/sys/kernel/unprivileged_userns_clone", "", 0,
      "run: sudo sysctl kernel.unprivileged_userns_clone=1"},
-    {"/proc/sys/user/max_user_namespaces", "", 0, "run: sudo sysctl user.max_user_namespaces=15000"},
+    {"/proc/sys/user/max_user_namespaces", "", 0,
+     "run: sudo sysctl user.max_user_namespaces=15000"},
     {"/proc/self/status", "Seccomp:", 2,
      "a container's seccomp profile is in force: with Docker, add --security-opt "
      "seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined"},

@@ -6,7 +6,9 @@
 
 #include "base/folder.h"
 
-enum { PATIENCE_MS = 2000 };
+enum {
+    PATIENCE_MS = 2000
+};
 
 /* systemd answers when it has queued the request, not when it has carried it out. */
 static bool await_move(const char *unit) {

@@ -7,11 +7,22 @@
 #include "base/list.h"
 #include "sandbox/confine/control.h"
 
-enum { MOST_LINK_HOPS = 40 };
+enum {
+    MOST_LINK_HOPS = 40
+};
 
-static const char *const system_paths[] = {
-    "/usr",      "/bin",      "/sbin",       "/lib",         "/lib64",           "/etc/ld.so.cache",
-    "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/etc/alternatives", NULL};
+static const char *const system_paths[] = {"/usr",
+                                           "/bin",
+                                           "/sbin",
+                                           "/lib",
+                                           "/lib64",
+                                           "/etc/ld.so.cache",
+                                           "/dev/null",
+                                           "/dev/zero",
+                                           "/dev/random",
+                                           "/dev/urandom",
+                                           "/etc/alternatives",
+                                           NULL};
 
 static const char *const standard_links[][2] = {
     {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
@@ -39,7 +50,8 @@ static bool is_within(const char *path, const char *folder) {
 static void add_region(GPtrArray *regions, const char *path, bool shown) {
     g_autofree char *real = realpath(path, NULL);
     if (real && !g_str_equal(real, "/"))
-        g_ptr_array_add(regions, g_memdup2(&(Region){g_steal_pointer(&real), shown}, sizeof(Region)));
+        g_ptr_array_add(regions,
+                        g_memdup2(&(Region){g_steal_pointer(&real), shown}, sizeof(Region)));
 }
 
 /* Outer before inner. A toolchain that is itself a hidden folder stays shown. */

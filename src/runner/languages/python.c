@@ -6,8 +6,14 @@
 #include "base/settings.h"
 #include "runner/program.h"
 
-enum { LEAST_MINOR_VERSION = 9 };
-enum { ANSWER_VERSION, ANSWER_PROGRAM, ANSWER_FOLDERS };
+enum {
+    LEAST_MINOR_VERSION = 9
+};
+enum {
+    ANSWER_VERSION,
+    ANSWER_PROGRAM,
+    ANSWER_FOLDERS
+};
 
 /* Names each installed package with its version, since any of them can change a verdict. */
 static void list_packages(const char *folder, GPtrArray *packages) {
@@ -56,7 +62,8 @@ static void add_libraries(Toolchain *toolchain, char **site_folders, GPtrArray *
 static GStrv ask_interpreter(const Toolchain *toolchain, GError **error) {
     g_autofree char *python = toolchain_find("python", error);
     g_autofree char *probe = g_build_filename(toolchain->harness, "assay_probe.py", NULL);
-    g_autofree char *answer = python ? toolchain_ask((const char *[]){python, probe, NULL}, error) : NULL;
+    g_autofree char *answer =
+        python ? toolchain_ask((const char *[]){python, probe, NULL}, error) : NULL;
     if (!answer)
         return NULL;
     g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
@@ -98,11 +105,13 @@ static bool compile_harness(const Toolchain *toolchain, const char *folder, GErr
                                   "shutil.copytree(sys.argv[1], '.', dirs_exist_ok=True, "
                                   "copy_function=shutil.copyfile)\n"
                                   "sys.exit(not compileall.compile_dir('.', quiet=1))";
-    const char *argv[] = {toolchain_fact(toolchain, "python"), "-c", program, toolchain->harness, NULL};
+    const char *argv[] = {toolchain_fact(toolchain, "python"), "-c", program, toolchain->harness,
+                          NULL};
     return toolchain_run(toolchain, argv, NULL, folder, NULL, error);
 }
 
-static bool command(Task *task, G_GNUC_UNUSED const Limits *limits, Command *command, GError **error) {
+static bool command(Task *task, G_GNUC_UNUSED const Limits *limits, Command *command,
+                    GError **error) {
     const Toolchain *toolchain = task->toolchain;
     if (task->job->kind == TEST_UNIT && !toolchain_fact(toolchain, "pytest"))
         return fail(error, ERROR_UNAVAILABLE, "pytest is missing; run: %s -m pip install pytest",
@@ -124,7 +133,8 @@ static bool command(Task *task, G_GNUC_UNUSED const Limits *limits, Command *com
 static char *module_names(const GPtrArray *files) {
     GString *names = g_string_new(NULL);
     FOR_EACH (File, file, files)
-        g_string_append_printf(names, "%s%.*s", names->len ? "/" : "", (int)strcspn(file->name, "./"), file->name);
+        g_string_append_printf(names, "%s%.*s", names->len ? "/" : "",
+                               (int)strcspn(file->name, "./"), file->name);
     return g_string_free(names, false);
 }
 

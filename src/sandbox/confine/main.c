@@ -21,7 +21,11 @@
 
 #include "base/fd.h"
 
-enum { BOX_ID = 1000, STACK_BYTES = 256 << 20, MOST_OPEN_FILES = 4096 };
+enum {
+    BOX_ID = 1000,
+    STACK_BYTES = 256 << 20,
+    MOST_OPEN_FILES = 4096
+};
 
 static bool write_proc(pid_t process, const char *name, const char *text) {
     char path[64];

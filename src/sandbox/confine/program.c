@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 /* The launcher, its init and inits that are still dying share the user's process count. */
-enum { SPARE_TASKS = 8 };
+enum {
+    SPARE_TASKS = 8
+};
 
 static bool join_cgroups(const Control *message) {
     const ControlStart *start = &message->header.start;

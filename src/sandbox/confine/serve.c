@@ -15,7 +15,10 @@
 
 #include "base/fd.h"
 
-enum { STACK_SIZE = 64 * 1024, BUSY_RETRIES = 200 };
+enum {
+    STACK_SIZE = 64 * 1024,
+    BUSY_RETRIES = 200
+};
 
 /* The launcher sleeps while an init lives, so the two never touch this at once. */
 static struct {

@@ -14,7 +14,9 @@
 
 #include "base/fd.h"
 
-enum { MOST_PLAN_WORDS = 4096 };
+enum {
+    MOST_PLAN_WORDS = 4096
+};
 
 static bool is_step(char **step, const char *name) {
     return strcmp(*step, name) == 0;
@@ -48,7 +50,8 @@ static void restrict_mounts(int tree, const char *path, uint64_t flags) {
 /* A detached copy of what a step shows, or -1 for a step that shows nothing of the host. */
 static int copy_source(char **step) {
     struct stat status;
-    bool masks_file = is_step(step, "mask") && stat(step[1], &status) == 0 && !S_ISDIR(status.st_mode);
+    bool masks_file =
+        is_step(step, "mask") && stat(step[1], &status) == 0 && !S_ISDIR(status.st_mode);
     if (!is_step(step, "bind") && !masks_file)
         return -1;
     const char *source = masks_file ? "/dev/null" : step[1];

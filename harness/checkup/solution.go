@@ -1,0 +1,9 @@
+package main
+
+import "fmt"
+
+func main() {
+	var given int
+	fmt.Scan(&given)
+	fmt.Println(2 * given)
+}
