@@ -29,6 +29,8 @@ const Setting settings_table[] = {
     {"cold", SETTINGS_RUNNER, SETTING_SWITCH, NULL, "Start every runtime afresh; reuse no build"},
     {"unsafe-no-sandbox", SETTINGS_RUNNER, SETTING_SWITCH, NULL,
      "Run code with your own rights and no isolation"},
+    {"suite-mirror", SETTINGS_LIMITS, SETTING_TEXT, "URL",
+     "Where to download named suites from, instead of their origins"},
     {"temperature", SETTINGS_MODELS, SETTING_NUMBER, "T", "Sampling temperature", NULL, 0, 2},
     {"top-p", SETTINGS_MODELS, SETTING_NUMBER, "P", "Nucleus sampling", NULL, 0, 1},
     {"max-tokens", SETTINGS_MODELS, SETTING_INTEGER, "N",
