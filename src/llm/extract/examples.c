@@ -1,0 +1,162 @@
+#include "llm/extract/examples.h"
+
+#include <string.h>
+
+#include "base/list.h"
+#include "llm/extract/pattern.h"
+
+enum {
+    MOST_PARTS = 1000 /* the work grows with their square */
+};
+
+typedef struct {
+    GPtrArray *parts;
+    GHashTable *wanted;
+} Listing;
+
+static Pattern printing = {
+    "^(?:>>>|(?:p?print|printf|assert|console|System\\.out|fmt|(?:std::)?cout|doctest"
+    "|unittest\\.main|if[\\s(]*(?:__name__|require\\.main))\\b)"};
+static Pattern exporting = {"^(?:export|exports|module|__all__|globalThis)\\b"};
+
+static bool is_wanted(const Listing *listing, const Part *part) {
+    return part->name && g_hash_table_contains(listing->wanted, part->name);
+}
+
+static bool calls(const Part *part, const char *name) {
+    if (!part_mentions(part, name))
+        return false;
+    for (const char *at = g_hash_table_lookup(part->words, name); at; at = strstr(at + 1, name))
+        if (at[strlen(name)] == '(' && (at == part->mask || !g_ascii_isalnum(at[-1])))
+            return true;
+    return false;
+}
+
+static bool calls_wanted(const Listing *listing, const Part *part) {
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, listing->wanted);
+    for (void *name; g_hash_table_iter_next(&names, &name, NULL);)
+        if (calls(part, name))
+            return true;
+    return false;
+}
+
+/* Whether a definition reads a variable, as opposed to having a parameter or a local so named. */
+static bool reads(const Part *definition, const char *name) {
+    if (!part_mentions(definition, name))
+        return false;
+    const char *at = g_hash_table_lookup(definition->words, name);
+    const char *after = at + strlen(name) + strspn(at + strlen(name), " ");
+    const char *line_end = strchr(definition->mask, '\n');
+    bool parameter = line_end && at < line_end && *after != '(' &&
+                     !memchr(definition->mask, '=', (size_t)(at - definition->mask));
+    return !parameter && !(*after == '=' && after[1] != '=') && !g_str_has_prefix(after, "in ") &&
+           !g_str_has_prefix(after, "of ");
+}
+
+/* A function that calls the answer, and that the answer does not use: main, test and the like. */
+static bool is_driver(const Listing *listing, const Part *part) {
+    if (part->kind != PART_DEFINITION || is_wanted(listing, part) || !calls_wanted(listing, part))
+        return false;
+    FOR_EACH (Part, other, listing->parts)
+        if (other != part &&
+            (other->kind == PART_DEFINITION || is_wanted(listing, other) ||
+             pattern_matches(&exporting, other->mask)) &&
+            !other->dropped && part_mentions(other, part->name))
+            return false;
+    return !pattern_matches(&exporting, part->mask);
+}
+
+static bool is_needed(const Listing *listing, const Part *variable) {
+    if (is_wanted(listing, variable))
+        return true;
+    FOR_EACH (Part, other, listing->parts) {
+        bool user = other->kind == PART_DEFINITION || is_wanted(listing, other) ||
+                    pattern_matches(&exporting, other->mask);
+        if (user && !other->dropped && reads(other, variable->name) && !is_driver(listing, other))
+            return true;
+    }
+    return false;
+}
+
+static bool is_example(const Listing *listing, const Part *part) {
+    if (pattern_matches(&exporting, part->mask) ||
+        (part->kind == PART_VARIABLE && is_needed(listing, part)))
+        return false;
+    bool example = calls_wanted(listing, part) || calls(part, "input");
+    FOR_EACH (Part, other, listing->parts) {
+        if (other == part || !part_mentions(part, other->name))
+            continue;
+        /* It may be filling a table that the answer uses. */
+        if (other->kind == PART_VARIABLE && !is_wanted(listing, other) && is_needed(listing, other))
+            return false;
+        example |= other->dropped || (calls(part, other->name) && is_driver(listing, other));
+    }
+    return example;
+}
+
+static bool serves_only_examples(const Listing *listing, const Part *part) {
+    bool served = false;
+    FOR_EACH (Part, other, listing->parts) {
+        if (other == part || !part_mentions(other, part->name))
+            continue;
+        if (!other->dropped && (other->kind != PART_DEFINITION || reads(other, part->name)))
+            return false;
+        served |= other->dropped;
+    }
+    return served;
+}
+
+/* A script's tests share the answer's scope, and may declare `assert` or `test` themselves. */
+static void drop_leftovers(const Listing *listing) {
+    for (unsigned i = listing->parts->len; i-- > 0;) {
+        Part *part = listing->parts->pdata[i];
+        bool spare =
+            part->kind == PART_VARIABLE ? !is_wanted(listing, part) : is_driver(listing, part);
+        part->dropped |= spare && serves_only_examples(listing, part);
+    }
+}
+
+/* Go refuses an import that nothing uses. */
+static void drop_unused_go_imports(const Listing *listing, Part *imports) {
+    static Pattern path = {"^\\s*(?:import\\s+)?\"(?:[\\w.-]+/)*(\\w+)\"\\s*$"};
+    g_auto(GStrv) lines = g_strsplit(imports->text, "\n", -1);
+    GString *kept = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *package = pattern_capture(&path, *line);
+        bool used = false, was_used = false;
+        FOR_EACH (Part, part, listing->parts)
+            *(part->dropped ? &was_used : &used) |= part_mentions(part, package);
+        if (used || !was_used)
+            g_string_append_printf(kept, "%s%s", *line, line[1] ? "\n" : "");
+    }
+    g_free(imports->text);
+    imports->text = g_string_free(kept, false);
+}
+
+/* The tests of a script bring their own entry point. A Java class may keep its main method. */
+static void drop_entry_points(const Listing *listing, const Language *language) {
+    static Pattern entry = {
+        "^(?:func\\s+(?:main|Test\\w*)|(?:int|void|signed|int32_t)\\s+main)\\s*\\("};
+    FOR_EACH (Part, part, listing->parts)
+        part->dropped |= pattern_matches(&entry, part->mask) && !is_wanted(listing, part);
+    FOR_EACH (Part, part, listing->parts)
+        if (part->kind == PART_IMPORT && g_str_equal(language->name, "go"))
+            drop_unused_go_imports(listing, part);
+}
+
+void drop_examples(GPtrArray *parts, const Language *language, TestKind kind, GHashTable *wanted) {
+    if (kind == TEST_CASES || parts->len > MOST_PARTS)
+        return;
+    const Listing listing = {parts, wanted};
+    bool scripted = language_is_scripted(language);
+    FOR_EACH (Part, part, parts) {
+        bool runs = part->kind == PART_STATEMENT || part->kind == PART_VARIABLE;
+        part->dropped = (part->kind == PART_STATEMENT && pattern_matches(&printing, part->mask)) ||
+                        (scripted && runs && is_example(&listing, part));
+    }
+    if (kind == TEST_SCRIPT && scripted)
+        drop_leftovers(&listing);
+    else if (kind == TEST_SCRIPT)
+        drop_entry_points(&listing, language);
+}
