@@ -30,7 +30,7 @@ function parseArguments(given) {
   const fn = given.find((value) => typeof value === "function") ?? (() => {});
   const options = given.find((value) => typeof value === "object" && value !== null);
   const title = (typeof given[0] === "string" && given[0]) || options?.name || fn.name;
-  return { fn, options: { ...options, only: false }, title: title || "<anonymous>" };
+  return { fn, options: { ...options }, title: title || "<anonymous>" };
 }
 
 /** A function with two parameters ends by calling the second. @param {Function} fn @param {unknown} context */
@@ -128,7 +128,7 @@ class TestApi {
   /** @param {TestNode} parent @param {any[]} given @param {object} variant */
   #test(parent, given, variant, declare = real.test) {
     const { fn, options, title } = parseArguments(given);
-    Object.assign(options, variant, { only: false });
+    Object.assign(options, variant, { only: undefined });
     if (options.skip || options.todo) return Promise.resolve();
     const node = this.#tree.add(parent, title);
     this.#tree.plan(node);
@@ -151,7 +151,7 @@ class TestApi {
   /** @param {TestNode} parent @param {any[]} given @param {object} variant */
   #suite(parent, given, variant) {
     const { fn, options, title } = parseArguments(given);
-    Object.assign(options, variant, { only: false });
+    Object.assign(options, variant, { only: undefined });
     if (options.skip || options.todo) return Promise.resolve();
     const node = this.#tree.add(parent, title);
     const body = (/** @type {unknown} */ context) => {

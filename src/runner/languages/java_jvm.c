@@ -18,10 +18,10 @@ static const struct {
     const char *title;
     const char *main_class;
 } roles[] = {
-    [JAVA_CASES] = {"cases", "Preparing Java for cases", "assay.harness.CaseRun"},
-    [JAVA_UNIT] = {"unit", "Preparing JUnit", "assay.boot.Boot"},
-    [JAVA_SCRIPT] = {"script", "Preparing Java for scripts", "assay.boot.Boot"},
-    [JAVA_COMPILER] = {"compiler", "Preparing the Java compiler", "assay.compiler.Resident"},
+    [JAVA_CASES] = {"cases", "preparing Java for cases", "assay.harness.CaseRun"},
+    [JAVA_UNIT] = {"unit", "preparing JUnit", "assay.boot.Boot"},
+    [JAVA_SCRIPT] = {"script", "preparing Java for scripts", "assay.boot.Boot"},
+    [JAVA_COMPILER] = {"compiler", "preparing the Java compiler", "assay.compiler.Resident"},
 };
 
 static const char *const common_options[] = {
@@ -47,7 +47,7 @@ static const char *const run_options[] = {
     NULL,
 };
 
-static const char *const compiler_options[] = {"-XX:TieredStopAtLevel=1", NULL};
+static const char *const compiler_options[] = {"-XX:TieredStopAtLevel=1", "-Xmn32m", NULL};
 
 static void add_tool(Command *command, const Toolchain *toolchain, const char *name) {
     command_add_format(command, "%s/bin/%s", toolchain_fact(toolchain, "home"), name);
@@ -87,8 +87,8 @@ static void add_main(Command *command, const Toolchain *toolchain, JavaRole role
 
 static bool run_on_host(const Toolchain *toolchain, Command *command, const char *folder,
                         GError **error) {
-    g_ptr_array_add(command->argv, NULL);
-    return toolchain_run(toolchain, (const char *const *)command->argv->pdata, NULL, folder, NULL,
+    const char *plain[] = {"JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=", "_JAVA_OPTIONS=", NULL};
+    return toolchain_run(toolchain, (const char *const *)command->argv->pdata, plain, folder, NULL,
                          error);
 }
 
@@ -156,7 +156,7 @@ static bool build_archive(const Toolchain *toolchain, const char *folder, GError
 
 bool java_command(const Toolchain *toolchain, JavaRole role, int64_t memory_kb, Command *command,
                   GError **error) {
-    if (!toolchain_cached(toolchain, "harness", "Compiling the Java harness", build_harness, error))
+    if (!toolchain_cached(toolchain, "harness", "compiling the Java harness", build_harness, error))
         return false;
     const char *archive =
         toolchain_cached(toolchain, roles[role].name, roles[role].title, build_archive, error);

@@ -75,8 +75,8 @@ static bool build_snapshot(const Toolchain *toolchain, const char *folder, GErro
     add_node(&node, toolchain, strtol(strrchr(folder, '-') + 1, NULL, 10));
     command_add(&node, "--snapshot-blob=snapshot.blob", "--build-snapshot", NULL);
     command_add_format(&node, "%s/snapshot.js", toolchain->harness);
-    g_ptr_array_add(node.argv, NULL);
-    return toolchain_run(toolchain, (const char *const *)node.argv->pdata, NULL, folder, NULL,
+    const char *plain[] = {"NODE_OPTIONS=", NULL};
+    return toolchain_run(toolchain, (const char *const *)node.argv->pdata, plain, folder, NULL,
                          error);
 }
 
@@ -85,7 +85,7 @@ bool node_command(Task *task, const Limits *limits, Command *command, GError **e
     long memory_mib = limits->memory_kb / 1024;
     g_autofree char *name = g_strdup_printf("snapshot-%ld", memory_mib);
     const char *snapshot =
-        toolchain_cached(toolchain, name, "Preparing Node.js", build_snapshot, error);
+        toolchain_cached(toolchain, name, "preparing Node.js", build_snapshot, error);
     if (!snapshot)
         return false;
     command->start = START_AHEAD;

@@ -42,18 +42,22 @@ final class Compilation implements DiagnosticListener<JavaFileObject> {
     /** The answer is the parcel for the harness, with the log. */
     Parcel run() throws IOException {
         List<Source> sources = sources();
-        parse(sources);
+        boolean baseOnly = request.text("option") == null;
+        parse(sources, baseOnly);
         if (!rejected && !kind.equals("cases")) {
             List<Source> rewritten = units.stream().map(Rewriter::rewrite).toList();
             if (!rewritten.equals(sources)) {
-                parse(rewritten);
+                sources = rewritten;
+                parse(sources, baseOnly);
             }
         }
-        Parcel answer = rejected ? new Parcel() : compile();
-        if (rejected) {
-            answer = new Parcel().add("rejected", "");
+        boolean parsed = !rejected;
+        Parcel answer = parsed ? compile() : null;
+        if (parsed && rejected && baseOnly) {
+            parse(sources, false);
+            answer = compile();
         }
-        return answer.add("log", log.toString());
+        return (rejected ? new Parcel().add("rejected", "") : answer).add("log", log.toString());
     }
 
     private List<Source> sources() {
@@ -71,10 +75,13 @@ final class Compilation implements DiagnosticListener<JavaFileObject> {
         return sources;
     }
 
-    private void parse(List<Source> sources) throws IOException {
+    /** Most code needs only java.base, and reading the other modules is much of a compilation. */
+    private void parse(List<Source> sources, boolean baseOnly) throws IOException {
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(request.texts("option"));
+        options.addAll(baseOnly ? List.of("--limit-modules", "java.base") : List.of());
         log.setLength(0);
+        rejected = false;
         task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, this, options, null, sources);
         units = new ArrayList<>();
         for (CompilationUnitTree tree : task.parse()) {

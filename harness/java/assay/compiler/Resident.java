@@ -13,19 +13,17 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import javax.tools.JavaCompiler;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /** The compiler that stays. It loads no class that it compiles, and writes no file. */
 public final class Resident {
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final List<File> classPath;
-    private final StandardJavaFileManager libraries;
+    private final Libraries libraries;
 
     Resident(String classPath) throws IOException {
         this.classPath = Arrays.stream(classPath.split(":")).map(File::new).toList();
-        libraries = openLibraries();
+        libraries = new Libraries(compiler, this.classPath);
     }
 
     /** The arguments are the class path for submitted code, and the paths of the two pipes. */
@@ -40,20 +38,13 @@ public final class Resident {
         }
     }
 
-    private StandardJavaFileManager openLibraries() throws IOException {
-        StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8);
-        files.setLocation(StandardLocation.CLASS_PATH, classPath);
-        files.setLocation(StandardLocation.SOURCE_PATH, List.of());
-        return files;
-    }
-
     Parcel answer(Parcel request) throws IOException {
         try {
             if (request.text("option") == null) {
                 return new Compilation(compiler, libraries, request).run();
             }
             // An option such as --release would stay with the file manager.
-            try (StandardJavaFileManager own = openLibraries()) {
+            try (Libraries own = new Libraries(compiler, classPath)) {
                 return new Compilation(compiler, own, request).run();
             }
         } catch (RuntimeException | VirtualMachineError fault) {
