@@ -20,7 +20,9 @@ typedef struct {
     char *name;
     Visibility visibility;
     double weight; /* of a case or a script */
+    char *group;   /* cases of one group earn their weights only if all of them pass */
     Limits limits;
+    GStrv arguments;
     GBytes *input, *expected; /* cases */
     GStrv checker_arguments;  /* cases */
     GPtrArray *files;         /* unit: the tests, their helpers and data; cases: data files */
@@ -52,6 +54,7 @@ typedef struct {
     char *prefix;     /* the code that a completion continues; NULL if a solution is a whole file */
     char *entry_point; /* the function that the tests call; NULL if unknown or there are several */
     GStrv exports;     /* every name that a script expects the solution to define */
+    GStrv compiler_options;
     Assembly assembly;
     GPtrArray *starter; /* File: what the author starts from, the entry file first; may be empty */
     GPtrArray *support; /* File: put beside every solution, which cannot replace them */
@@ -70,10 +73,11 @@ typedef struct {
     AnswerRole role;
     const Language *language;
     GPtrArray *files;  /* File, the entry file first */
-    unsigned verdicts; /* a bit (1 << Verdict) for each way it may fail; 0 allows any */
+    unsigned verdicts; /* bits (1 << Verdict), of which some test must get one; 0 allows any */
 } Answer;
 
-/* The weight of the unit tests whose names match a pattern with * and ?. Others weigh 1. */
+/* The weight of the unit tests that a pattern with * and ? matches: by whole name, or by a part
+ * such as the class, or the function without its parameters. Others weigh 1. */
 typedef struct {
     char *pattern;
     double weight;
@@ -116,6 +120,9 @@ const Answer *challenge_answer(const Challenge *challenge, const Language *langu
                                AnswerRole role);
 /* Whether a solution's author may see the test and how it failed. */
 bool test_is_visible(const Test *test);
+
+/* The rule that gives a unit test its weight, or NULL. */
+const TestWeight *challenge_weight_rule(const Challenge *challenge, const char *test_name);
 
 /* For importers. */
 Challenge *challenge_new(const char *id, TestKind kind);

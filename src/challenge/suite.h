@@ -14,12 +14,9 @@ typedef struct {
 /* `source` is a challenge folder, a folder or archive of them, a file of records, or the name of a
  * public suite, which is downloaded once. A suite with no challenge to judge is an error. */
 Suite *suite_load(const char *source, GError **error);
-/* By id. A suite with numeric ids also answers to "Mbpp/2" for "2". NULL if there is none. */
+/* By id. MBPP also answers to "Mbpp/2" for "2". NULL if there is none. */
 const Challenge *suite_find(const Suite *suite, const char *id);
 /* Why the challenge with this id was skipped, or NULL if it was not. */
 const char *suite_skip_reason(const Suite *suite, const char *id);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
-
-/* For importers. Finishes and takes the challenge; a repeated id is an error. */
-bool suite_add(Suite *suite, Challenge *challenge, GError **error);

@@ -23,6 +23,7 @@ typedef struct {
     unsigned passed, total;
     GPtrArray *tests;        /* TestResult */
     double time_ms, wall_ms; /* CPU and wall time over all runs */
+    double slowest_ms;       /* CPU time of the longest run */
     int64_t memory_kb;       /* the peak of any run */
     char *out, *err;         /* excerpts, of the first run that failed or else of the first run */
     char *compile_output;
