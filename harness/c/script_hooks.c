@@ -63,13 +63,17 @@ __attribute__((noreturn)) static void report(const char *secret, const char *wor
         call_kernel(SYS_exit_group, 0, NULL, 0);
 }
 
-/* What assert() calls. A second definition in the solution does not link. */
-void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function);
-void __assert_fail(const char *assertion, const char *file, unsigned line, const char *function) {
-    (void)function;
+/* For include/assert.h. */
+void assay_assertion_failed(const char *assertion, const char *file, int line);
+void assay_assertion_failed(const char *assertion, const char *file, int line) {
     char message[MOST_RECORD];
-    (void)snprintf(message, sizeof message, "%s:%u: assert(%s)", file, line, assertion);
+    (void)snprintf(message, sizeof message, "%s:%d: assert(%s)", file, line, assertion);
     report(key, "\tfail\t", message);
+}
+
+void assay_tampered(const char *what);
+void assay_tampered(const char *what) {
+    report(key, "\ttamper\t", what);
 }
 
 int __real_main(int argc, char **argv, char **environment);

@@ -55,6 +55,15 @@ Program *program_new(void) {
     return program;
 }
 
+void program_require_executable(Program *program) {
+    File *file = files_find(program->files, "program");
+    if (file)
+        file->executable = true;
+    else if (!program->rejected)
+        g_string_append(program->log, "the compiler made no program\n");
+    program->rejected |= !file;
+}
+
 static void program_clear(void *data) {
     Program *program = data;
     g_string_free(program->log, true);

@@ -43,6 +43,8 @@ struct Program {
 };
 
 Program *program_new(void);
+/* Marks the file that a linker made as executable, or rejects the program if there is none. */
+void program_require_executable(Program *program);
 void program_unref(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_unref)
 

@@ -1,0 +1,68 @@
+#include "runner/languages/native_script.h"
+
+
+#include "base/list.h"
+#include "runner/languages/source_text.h"
+
+#define LINE_SPLICE "(?:\\\\|\\?\\?/)[ \\t]*\\r?\\n"
+/* Errs on the side of too many: taking back a macro that does not exist costs nothing. */
+#define MACRO_NAME "(?:#|%:|\\?\\?=|\\*/)[^\\S\\n]*(?=define(?:\\s|/\\*[\\s\\S]*?\\*/)++([A-Za-z_]\\w*))"
+
+/* A solution can define its own version of a library function or operator that the script compares
+ * with. Each that the script uses is first asked something that it must answer with "no". */
+static const struct {
+    const char *used, *name, *lie;
+} canaries[] = {
+    {"\\bstrcmp\\s*\\(", "strcmp", "!(strcmp)(one, two)"},
+    {"\\bstrncmp\\s*\\(", "strncmp", "!(strncmp)(one, two, 1)"},
+    {"\\bmemcmp\\s*\\(", "memcmp", "!(memcmp)(one, two, 1)"},
+    {"(?<![\\w:.>])fabs\\s*\\(", "fabs", "(fabs)(*two * -1.0) < 1"},
+    {"(?<![\\w:.>])abs\\s*\\(", "abs", "(abs)(-*two) < 1"},
+};
+
+static void append_span(GString *text, Span span) {
+    g_string_append_len(text, span.data, (gssize)span.size);
+}
+
+static bool is_export(const Job *job, const char *name) {
+    return job->exports && g_strv_contains((const char *const *)job->exports, name);
+}
+
+/* No macro of the solution's reaches the script. */
+static void undefine_macros(GString *text, const Job *job) {
+    FOR_EACH (File, file, job->files) {
+        g_autoptr(GBytes) joined = source_replace(bytes_span(file->content), LINE_SPLICE, "");
+        g_autoptr(GPtrArray) names = source_captures(bytes_span(joined), MACRO_NAME);
+        FOR_EACH (char, name, names)
+            if (!is_export(job, name) && !g_str_equal(name, "defined"))
+                g_string_append_printf(text, "#undef %s\n", name);
+    }
+}
+
+static void add_canaries(GString *text, const Job *job, Span script) {
+    g_string_append(text, "\n__attribute__((constructor)) static void assay_canaries(void) {\n"
+                          "const char *volatile one = \"1\", *volatile two = \"2\";\n"
+                          "(void)one, (void)two;\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(canaries); i++)
+        if (!is_export(job, canaries[i].name) && source_matches(script, canaries[i].used))
+            g_string_append_printf(text, "if (%s) assay_tampered(\"the solution replaced %s\");\n",
+                                   canaries[i].lie, canaries[i].name);
+    g_string_append(text, "}\n");
+}
+
+GBytes *native_script_join(const Job *job, GBytes *script) {
+    const File *entry = job->files->pdata[0];
+    g_autoptr(GBytes) solution = bytes_without_bom(entry->content);
+    g_autoptr(GBytes) checks = bytes_without_bom(script);
+    g_autofree char *name = g_strescape(entry->name, NULL);
+    GString *text = g_string_new(NULL);
+    /* The solution may have a main of its own, which is not the one that runs. */
+    g_string_append_printf(text, "#include <assert.h>\n#define main solution_main\n#line 1 \"%s\"\n", name);
+    append_span(text, bytes_span(solution));
+    g_string_append(text, "\n\n#undef main\n");
+    undefine_macros(text, job);
+    g_string_append(text, "#include <assert.h>\n#line 1 \"script\"\n");
+    append_span(text, bytes_span(checks));
+    add_canaries(text, job, bytes_span(checks));
+    return g_string_free_to_bytes(text);
+}
