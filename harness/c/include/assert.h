@@ -23,7 +23,7 @@ void assay_tampered(const char *what);
 #define ASSAY_VETTED
 #endif
 /* The trap stands even if a solution has replaced the function before it. */
-#define assert(...)                                                                                \
-    ((ASSAY_VETTED __VA_ARGS__)                                                                    \
-         ? (void)0                                                                                 \
+#define assert(...)             \
+    ((ASSAY_VETTED __VA_ARGS__) \
+         ? (void)0              \
          : (assay_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__), __builtin_trap()))

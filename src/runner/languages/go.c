@@ -7,14 +7,16 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/settings.h"
 #include "runner/languages/go_source.h"
-#include "runner/languages/source_text.h"
 #include "runner/program.h"
 
 #define NOT_IMPORTABLE "(?:^|/)(?:internal|vendor)(?:/|$)|^assay/(?!reserved$)"
 
-enum { MOST_ARCHIVE_BYTES = 256 << 20 };
+enum {
+    MOST_ARCHIVE_BYTES = 256 << 20
+};
 
 /* Only a version manager's shim has to be asked. */
 static char *find_root(const char *go, GError **error) {
@@ -53,14 +55,16 @@ static GStrv library_modules(const Toolchain *toolchain) {
 static bool locate(Toolchain *toolchain, GError **error) {
     g_autofree char *found = toolchain_find("go", error);
     g_autofree char *root = found ? find_root(found, error) : NULL;
-    if (!root || !find_tool(toolchain, root, "compile", error) || !find_tool(toolchain, root, "link", error))
+    if (!root || !find_tool(toolchain, root, "compile", error) ||
+        !find_tool(toolchain, root, "link", error))
         return false;
     g_autofree char *go = g_build_filename(root, "bin", "go", NULL);
     toolchain_remember(toolchain, "go", go);
-    g_autofree char *answer = toolchain_ask((const char *[]){toolchain_fact(toolchain, "compile"), "-V", NULL}, error);
+    g_autofree char *answer =
+        toolchain_ask((const char *[]){toolchain_fact(toolchain, "compile"), "-V", NULL}, error);
     if (!answer)
         return false;
-    g_autofree char *number = source_capture((Span){answer, strlen(answer)}, "go(\\d\\S*)");
+    g_autofree char *number = pattern_capture((Span){answer, strlen(answer)}, "go(\\d\\S*)");
     toolchain->version = g_strconcat("Go ", number ? number : answer, NULL);
     g_auto(GStrv) modules = library_modules(toolchain);
     for (char **module = modules; *module; module++) {
@@ -77,16 +81,19 @@ typedef struct {
 } Archives;
 
 /* Copied, because the go command may clean its own cache at any time. */
-static bool keep_archive(Archives *archives, const char *package, const char *built, GError **error) {
+static bool keep_archive(Archives *archives, const char *package, const char *built,
+                         GError **error) {
     if (!g_hash_table_add(archives->known, g_strdup(package)))
         return true;
-    g_autofree char *path = g_strdup_printf("%s/%u.a", archives->folder, g_hash_table_size(archives->known));
+    g_autofree char *path =
+        g_strdup_printf("%s/%u.a", archives->folder, g_hash_table_size(archives->known));
     g_autoptr(GBytes) content = bytes_read_file(built, MOST_ARCHIVE_BYTES, error);
     Span span = bytes_span(content);
-    if (!content || !g_file_set_contents_full(path, span.data, (gssize)span.size, G_FILE_SET_CONTENTS_NONE, 0644, error))
+    if (!content || !g_file_set_contents_full(path, span.data, (gssize)span.size,
+                                              G_FILE_SET_CONTENTS_NONE, 0644, error))
         return false;
     g_string_append_printf(archives->everything, "packagefile %s=%s\n", package, path);
-    if (!source_matches((Span){package, strlen(package)}, NOT_IMPORTABLE))
+    if (!pattern_matches((Span){package, strlen(package)}, NOT_IMPORTABLE))
         g_string_append_printf(archives->importable, "packagefile %s=%s\n", package, path);
     return true;
 }
@@ -94,10 +101,18 @@ static bool keep_archive(Archives *archives, const char *package, const char *bu
 /* With -e, a library that needs a newer Go is left out, and named when a solution imports it. */
 static bool keep_module(const Toolchain *toolchain, Archives *archives, const char *module,
                         const char *pattern, GError **error) {
-    static const char *const environment[] = {"CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
-                                              "GOWORK=off", "GOROOT=", NULL};
-    const char *argv[] = {toolchain_fact(toolchain, "go"), "list", "-e", "-export", "-deps", "-f",
-                          "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}", pattern, NULL};
+    static const char *const environment[] = {
+        "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
+        "GOWORK=off",    "GOROOT=",           NULL};
+    const char *argv[] = {toolchain_fact(toolchain, "go"),
+                          "list",
+                          "-e",
+                          "-export",
+                          "-deps",
+                          "-f",
+                          "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}",
+                          pattern,
+                          NULL};
     g_autofree char *listing = NULL;
     if (!toolchain_run(toolchain, argv, environment, module, &listing, error))
         return false;
@@ -110,7 +125,8 @@ static bool keep_module(const Toolchain *toolchain, Archives *archives, const ch
     return true;
 }
 
-static bool write_configuration(const char *folder, const char *name, const GString *lines, GError **error) {
+static bool write_configuration(const char *folder, const char *name, const GString *lines,
+                                GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_set_contents(path, lines->str, -1, error);
 }
@@ -139,7 +155,8 @@ typedef struct {
 } Build;
 
 /* These runs are too short for collecting garbage to pay; the limit stands in for it. */
-static void start_tool(Command *command, const Build *build, const char *tool, const char *configuration) {
+static void start_tool(Command *command, const Build *build, const char *tool,
+                       const char *configuration) {
     command_init(command);
     command_add(command, toolchain_fact(build->task->toolchain, tool), NULL);
     command_add_format(command, "-importcfg=%s/%s", build->cache, configuration);
@@ -154,7 +171,8 @@ static bool compile(Build *build, const GPtrArray *sources, const char *path, co
         return true;
     g_auto(Command) command;
     start_tool(&command, build, "compile", configuration);
-    command_add(&command, "-p", path, "-o", archive, "-pack", "-complete", "-dwarf=false", "-nolocalimports", NULL);
+    command_add(&command, "-p", path, "-o", archive, "-pack", "-complete", "-dwarf=false",
+                "-nolocalimports", NULL);
     command_add_all(&command, (const char *const *)build->task->job->compiler_options);
     FOR_EACH (File, file, sources)
         command_add_format(&command, "./%s", file->name);
@@ -190,14 +208,18 @@ static bool build(Task *task, const JobRun *run, Program *program, GError **erro
     g_autoptr(GPtrArray) archives = files_new();
     Build state = {task, program, cache, archives};
     if (task->job->kind == TEST_CASES)
-        return compile(&state, packages.solution, "main", "main.a", "importable", error) && link_program(&state, error);
-    return compile(&state, packages.solution, GO_SOLUTION_PATH, "solution.a", "importable", error) &&
-           compile(&state, packages.external, GO_EXTERNAL_PATH, "external.a", "importable", error) &&
+        return compile(&state, packages.solution, "main", "main.a", "importable", error) &&
+               link_program(&state, error);
+    return compile(&state, packages.solution, GO_SOLUTION_PATH, "solution.a", "importable",
+                   error) &&
+           compile(&state, packages.external, GO_EXTERNAL_PATH, "external.a", "importable",
+                   error) &&
            compile(&state, packages.main, "main", "main.a", "everything", error) &&
            (!run || link_program(&state, error));
 }
 
-static bool command(Task *task, const Limits *limits, Command *command, G_GNUC_UNUSED GError **error) {
+static bool command(Task *task, const Limits *limits, Command *command,
+                    G_GNUC_UNUSED GError **error) {
     command->start = task->job->kind == TEST_CASES ? START_PLAIN : START_HARNESS;
     command_add(command, "./program", NULL);
     command_setenv(command, "GOMAXPROCS=2");

@@ -4,15 +4,16 @@
 
 #include "base/digest.h"
 #include "base/list.h"
-#include "runner/languages/source_text.h"
+#include "base/pattern.h"
 
 #define COMMENT "//[^\\n]*+|/\\*[\\s\\S]*?\\*/"
 #define LITERAL "\"(?:\\\\.|[^\"\\\\\\n])*+\"|`[^`]*+`|'(?:\\\\.|[^'\\\\\\n])*+'"
 #define BEFORE_CLAUSE "\\A(?:\\xEF\\xBB\\xBF)?(?:\\s|" COMMENT ")*+package\\s+"
 #define PACKAGE_NAME BEFORE_CLAUSE "(\\w+)"
 /* A test whose first statement skips it is disabled by its author, and is not expected. */
-#define TEST_FUNCTION                                                                              \
-    "^\\s*func\\s+(Test(?![a-z])[\\w\\x80-\\xff]*)\\s*\\(\\s*\\w*\\s*\\*\\s*\\w+\\.T\\s*\\)\\s*\\{"  \
+#define TEST_FUNCTION                                                                            \
+    "^\\s*func\\s+(Test(?![a-z])[\\w\\x80-\\xff]*)\\s*\\(\\s*\\w*\\s*\\*\\s*\\w+\\.T\\s*\\)\\s*" \
+    "\\{"                                                                                        \
     "(?!\\s*\\w+\\.Skip(?:f|Now)?\\()"
 #define TEST_MAIN "^\\s*func\\s+TestMain\\s*\\(\\s*\\w+\\s*\\*\\s*\\w+\\.M\\s*\\)"
 #define MAIN_FUNCTION "(^|[;}])([ \\t]*func\\s+)main(\\s*\\()"
@@ -23,23 +24,24 @@
     "fmt|math|slices|strings|testing)(?=\\.))\\b"
 
 static GBytes *code_only(GBytes *source) {
-    return source_replace(bytes_span(source), COMMENT "|" LITERAL, " ");
+    return pattern_replace(bytes_span(source), COMMENT "|" LITERAL, " ");
 }
 
 static bool is_source(const File *file) {
     return g_str_has_suffix(file->name, ".go") && !strchr(file->name, '/') &&
-           !source_matches(bytes_span(file->content), NEEDS_A_TAG);
+           !pattern_matches(bytes_span(file->content), NEEDS_A_TAG);
 }
 
 static GBytes *in_package(GBytes *source, const char *package) {
     Span text = bytes_span(source);
     g_autofree char *clause = g_strdup_printf("package %s; ", package);
-    if (source_matches(text, PACKAGE_NAME))
-        return source_replace(text, BEFORE_CLAUSE "\\K\\w+", package);
-    return source_replace(text, "\\A(?:\\xEF\\xBB\\xBF)?", clause);
+    if (pattern_matches(text, PACKAGE_NAME))
+        return pattern_replace(text, BEFORE_CLAUSE "\\K\\w+", package);
+    return pattern_replace(text, "\\A(?:\\xEF\\xBB\\xBF)?", clause);
 }
 
-static void add_in_package(GPtrArray *files, const char *name, GBytes *source, const char *package) {
+static void add_in_package(GPtrArray *files, const char *name, GBytes *source,
+                           const char *package) {
     g_autoptr(GBytes) moved = in_package(source, package);
     files_add(files, name, moved);
 }
@@ -63,10 +65,10 @@ static void note_tests(Tests *tests, GBytes *source, bool external) {
     const char *owner = external ? "external" : "solution";
     g_autoptr(GBytes) stripped = code_only(source);
     Span code = bytes_span(stripped);
-    g_autoptr(GPtrArray) names = source_captures(code, TEST_FUNCTION);
+    g_autoptr(GPtrArray) names = pattern_captures(code, TEST_FUNCTION);
     FOR_EACH (char, name, names)
         g_string_append_printf(tests->entries, "{\"%s\", %s.%s},\n", name, owner, name);
-    if (source_matches(code, TEST_MAIN))
+    if (pattern_matches(code, TEST_MAIN))
         tests->test_main_owner = owner;
     if (!external)
         g_string_append_len(tests->shared_code, code.data, (gssize)code.size);
@@ -76,36 +78,38 @@ static void note_tests(Tests *tests, GBytes *source, bool external) {
 static char *choose_package(const Job *job, const JobRun *run) {
     if (job->kind == TEST_CASES)
         return g_strdup("main");
-    char *name = run ? source_capture(bytes_span(run->script), PACKAGE_NAME) : NULL;
+    char *name = run ? pattern_capture(bytes_span(run->script), PACKAGE_NAME) : NULL;
     FOR_EACH (File, file, run ? run->files : NULL)
         if (!name && is_source(file))
-            name = source_capture(bytes_span(file->content), PACKAGE_NAME);
+            name = pattern_capture(bytes_span(file->content), PACKAGE_NAME);
     if (name && g_str_has_suffix(name, "_test"))
         name[strlen(name) - strlen("_test")] = '\0';
     if (!name)
-        name = source_capture(bytes_span(((File *)job->files->pdata[0])->content), PACKAGE_NAME);
+        name = pattern_capture(bytes_span(((File *)job->files->pdata[0])->content), PACKAGE_NAME);
     return name ? name : g_strdup("main");
 }
 
 /* An external test imports the solution by its module's path, which ends with its name. */
 static GBytes *importing_solution(GBytes *source, const char *package) {
-    g_autoptr(GString) pattern = g_string_new("^(\\s*(?:import\\s+)?(?:[\\w.]+\\s+)?)\"(?:[^\"\\n]*/)?");
+    g_autoptr(GString) pattern =
+        g_string_new("^(\\s*(?:import\\s+)?(?:[\\w.]+\\s+)?)\"(?:[^\"\\n]*/)?");
     for (const char *letter = package; *letter; letter++)
         g_string_append_printf(pattern, "%c-?", *letter);
     g_string_append(pattern, "\"(?=\\s*$)");
-    return source_replace(bytes_span(source), pattern->str, "\\1\"" GO_SOLUTION_PATH "\"");
+    return pattern_replace(bytes_span(source), pattern->str, "\\1\"" GO_SOLUTION_PATH "\"");
 }
 
 static void add_test_file(GoPackages *packages, Tests *tests, const char *name, GBytes *source) {
-    g_autofree char *package = source_capture(bytes_span(source), PACKAGE_NAME);
+    g_autofree char *package = pattern_capture(bytes_span(source), PACKAGE_NAME);
     bool external = package && g_str_has_suffix(package, "_test");
-    g_autoptr(GBytes) content = external ? importing_solution(source, tests->package)
-                                         : in_package(source, tests->package);
+    g_autoptr(GBytes) content =
+        external ? importing_solution(source, tests->package) : in_package(source, tests->package);
     files_add(external ? packages->external : packages->solution, name, content);
     note_tests(tests, source, external);
 }
 
-/* Returns the new name of the script's main, which the solution cannot know and so cannot supply. */
+/* Returns the new name of the script's main, which the solution cannot know and so cannot supply.
+ */
 static char *add_script(GoPackages *packages, Tests *tests, GBytes *script) {
     Digest digest;
     digest_init(&digest);
@@ -114,21 +118,23 @@ static char *add_script(GoPackages *packages, Tests *tests, GBytes *script) {
     g_autofree char *token = digest_finish(&digest);
     char *name = g_strconcat("Script", token, NULL);
     g_autofree char *renaming = g_strconcat("\\1\\2", name, "\\3", NULL);
-    g_autoptr(GBytes) renamed = source_replace(bytes_span(script), MAIN_FUNCTION, renaming);
+    g_autoptr(GBytes) renamed = pattern_replace(bytes_span(script), MAIN_FUNCTION, renaming);
     Span tail = bytes_span(renamed);
-    if (source_matches(tail, PACKAGE_NAME)) {
+    if (pattern_matches(tail, PACKAGE_NAME)) {
         add_test_file(packages, tests, "script_test.go", renamed);
         return name;
     }
     File *entry = packages->solution->pdata[0];
     GByteArray *joined = g_bytes_unref_to_array(entry->content);
-    entry->content = g_byte_array_free_to_bytes(g_byte_array_append(joined, (const guint8 *)tail.data, (guint)tail.size));
+    entry->content = g_byte_array_free_to_bytes(
+        g_byte_array_append(joined, (const guint8 *)tail.data, (guint)tail.size));
     note_tests(tests, renamed, false);
     return name;
 }
 
 static void reserve_names(GoPackages *packages, const Tests *tests) {
-    g_autoptr(GPtrArray) names = source_captures((Span){tests->shared_code->str, tests->shared_code->len}, RELIED_ON);
+    g_autoptr(GPtrArray) names =
+        pattern_captures((Span){tests->shared_code->str, tests->shared_code->len}, RELIED_ON);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_printf(text, "package %s\nimport _ \"assay/reserved\"\n", tests->package);
     FOR_EACH (char, name, names)
@@ -146,17 +152,21 @@ static void write_main(GoPackages *packages, const Tests *tests, const char *scr
         g_string_printf(body, "channel.RunScript(solution.%s)", script_main);
     } else if (tests->test_main_owner) {
         imports = "\"assay/unit\"; \"testing\"; \"testing/internal/testdeps\"";
-        g_string_printf(body, "%s.TestMain(testing.MainStart(testdeps.TestDeps{}, unit.Observe("
+        g_string_printf(body,
+                        "%s.TestMain(testing.MainStart(testdeps.TestDeps{}, unit.Observe("
                         "[]testing.InternalTest{\n%s}), nil, nil, nil))",
                         tests->test_main_owner, tests->entries->str);
     } else {
-        g_string_printf(body, "testing.Main(unit.MatchNothing, unit.Observe([]testing.InternalTest{\n%s}), nil, nil)",
-                        tests->entries->str);
+        g_string_printf(
+            body,
+            "testing.Main(unit.MatchNothing, unit.Observe([]testing.InternalTest{\n%s}), nil, nil)",
+            tests->entries->str);
     }
     g_autofree char *text = g_strdup_printf(
-        "package main\nimport (%s)\nimport %s \"" GO_SOLUTION_PATH "\"\n%sfunc main() { %s }\n", imports,
-        strstr(body->str, "solution.") ? "solution" : "_",
-        strstr(body->str, "external.") ? "import external \"" GO_EXTERNAL_PATH "\"\n" : "", body->str);
+        "package main\nimport (%s)\nimport %s \"" GO_SOLUTION_PATH "\"\n%sfunc main() { %s }\n",
+        imports, strstr(body->str, "solution.") ? "solution" : "_",
+        strstr(body->str, "external.") ? "import external \"" GO_EXTERNAL_PATH "\"\n" : "",
+        body->str);
     files_add_text(packages->main, "assay_main.go", text);
 }
 
@@ -177,7 +187,8 @@ void go_packages_init(GoPackages *packages, const Job *job, const JobRun *run) {
         else if (!g_str_has_suffix(file->name, ".go"))
             files_add(packages->data, file->name, file->content);
     }
-    g_autofree char *script_main = job->kind == TEST_SCRIPT ? add_script(packages, &tests, run->script) : NULL;
+    g_autofree char *script_main =
+        job->kind == TEST_SCRIPT ? add_script(packages, &tests, run->script) : NULL;
     reserve_names(packages, &tests);
     write_main(packages, &tests, script_main);
 }
@@ -192,6 +203,6 @@ void go_packages_clear(GoPackages *packages) {
 void go_list_tests(const JobRun *run, GPtrArray *names) {
     FOR_EACH (File, file, run->files) {
         g_autoptr(GBytes) code = is_source(file) ? code_only(file->content) : NULL;
-        g_ptr_array_extend_and_steal(names, source_captures(bytes_span(code), TEST_FUNCTION));
+        g_ptr_array_extend_and_steal(names, pattern_captures(bytes_span(code), TEST_FUNCTION));
     }
 }

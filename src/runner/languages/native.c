@@ -3,15 +3,16 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/settings.h"
 #include "runner/languages/native_script.h"
-#include "runner/languages/source_text.h"
 #include "runner/program.h"
 
 #define OPTIMISE "-O2"
 /* Only comments and other standard headers come before it, so it may as well come first. */
-#define STARTS_WITH_WHOLE_LIBRARY                                                                  \
-    "\\A(?:\\xEF\\xBB\\xBF)?(?:\\s|//[^\\n\\\\]*\\n|/\\*[\\s\\S]*?\\*/|#\\s*include\\s*<[\\w.]+>)*+" \
+#define STARTS_WITH_WHOLE_LIBRARY                                       \
+    "\\A(?:\\xEF\\xBB\\xBF)?(?:\\s|//[^\\n\\\\]*\\n|/\\*[\\s\\S]*?\\*/" \
+    "|#\\s*include\\s*<[\\w.]+>)*+"                                     \
     "#\\s*include\\s*[<\"]bits/stdc\\+\\+\\.h[>\"]"
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
 } Flavour;
 
 static Flavour flavour_of(const Toolchain *toolchain) {
-    return g_str_equal(toolchain->language->name, "c") ? (Flavour){"cc", "c"} : (Flavour){"cxx", "c++"};
+    return g_str_equal(toolchain->language->name, "c") ? (Flavour){"cc", "c"}
+                                                       : (Flavour){"cxx", "c++"};
 }
 
 static bool locate(Toolchain *toolchain, GError **error) {
@@ -33,7 +35,8 @@ static bool locate(Toolchain *toolchain, GError **error) {
         compiler = g_build_filename("/usr/bin", name, NULL);
         real = g_strdup(compiler);
     }
-    g_autofree char *answer = real ? toolchain_ask((const char *[]){compiler, "--version", NULL}, error) : NULL;
+    g_autofree char *answer =
+        real ? toolchain_ask((const char *[]){compiler, "--version", NULL}, error) : NULL;
     if (!answer)
         return false;
     toolchain->version = g_strndup(answer, strcspn(answer, "\n"));
@@ -59,14 +62,16 @@ static bool prepare_linking(const Toolchain *toolchain, const char *folder, GErr
     static const char *const linkers[] = {"-fuse-ld=mold", "-fuse-ld=gold"};
     const char *compiler = toolchain_fact(toolchain, "compiler");
     g_autofree char *hooks = g_build_filename(toolchain->harness, "script_hooks.c", NULL);
-    const char *compile[] = {compiler, "-x", "c", "-O1", "-fno-builtin", "-fPIE", "-c", hooks, NULL};
+    const char *compile[] = {compiler, "-x", "c",   "-O1", "-fno-builtin",
+                             "-fPIE",  "-c", hooks, NULL};
     if (!toolchain_run(toolchain, compile, NULL, folder, NULL, error) ||
         !write_source(folder, "empty.c", "int main(void) { return 0; }\n", error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(linkers); i++) {
         const char *link[] = {compiler, linkers[i], "empty.c", "-o", "empty", NULL};
         if (toolchain_run(toolchain, link, NULL, folder, NULL, NULL)) {
-            g_autofree char *options = g_strconcat(linkers[i], i == 0 ? " -Wl,--no-threads,--no-fork" : "", NULL);
+            g_autofree char *options =
+                g_strconcat(linkers[i], i == 0 ? " -Wl,--no-threads,--no-fork" : "", NULL);
             return write_source(folder, "options", options, error);
         }
     }
@@ -74,7 +79,8 @@ static bool prepare_linking(const Toolchain *toolchain, const char *folder, GErr
 }
 
 static bool precompile_library(const Toolchain *toolchain, const char *folder, GError **error) {
-    const char *argv[] = {toolchain_fact(toolchain, "compiler"), OPTIMISE, "-x", "c++-header", "library.h", NULL};
+    const char *argv[] = {
+        toolchain_fact(toolchain, "compiler"), OPTIMISE, "-x", "c++-header", "library.h", NULL};
     return write_source(folder, "library.h", "#include <bits/stdc++.h>\n", error) &&
            toolchain_run(toolchain, argv, NULL, folder, NULL, error);
 }
@@ -84,7 +90,7 @@ static bool add_precompiled_header(Task *task, Command *command, GError **error)
     const File *entry = task->job->files->pdata[0];
     if (setting_enabled("cold") || task->job->files->len > 1 ||
         !g_str_equal(flavour_of(task->toolchain).dialect, "c++") ||
-        !source_matches(bytes_span(entry->content), STARTS_WITH_WHOLE_LIBRARY))
+        !pattern_matches(bytes_span(entry->content), STARTS_WITH_WHOLE_LIBRARY))
         return true;
     const char *folder = toolchain_cached(task->toolchain, "library", "precompiling bits/stdc++.h",
                                           precompile_library, error);
@@ -112,10 +118,12 @@ static void add_script(Task *task, const char *linking, Command *command) {
 
 static bool build(Task *task, const JobRun *run, Program *program, GError **error) {
     const Job *job = task->job;
-    const char *linking = toolchain_cached(task->toolchain, "linking", "choosing a linker", prepare_linking, error);
+    const char *linking =
+        toolchain_cached(task->toolchain, "linking", "choosing a linker", prepare_linking, error);
     g_auto(Command) compile;
     command_init(&compile);
-    command_add(&compile, toolchain_fact(task->toolchain, "compiler"), OPTIMISE, "-pipe", "-idirafter", ".", NULL);
+    command_add(&compile, toolchain_fact(task->toolchain, "compiler"), OPTIMISE, "-pipe",
+                "-idirafter", ".", NULL);
     if (!linking || !add_precompiled_header(task, &compile, error))
         return false;
     g_autoptr(GBytes) joined = run ? native_script_join(job, run->script) : NULL;

@@ -1,12 +1,12 @@
 #include "runner/languages/native_script.h"
 
-
 #include "base/list.h"
-#include "runner/languages/source_text.h"
+#include "base/pattern.h"
 
 #define LINE_SPLICE "(?:\\\\|\\?\\?/)[ \\t]*\\r?\\n"
 /* Errs on the side of too many: taking back a macro that does not exist costs nothing. */
-#define MACRO_NAME "(?:#|%:|\\?\\?=|\\*/)[^\\S\\n]*(?=define(?:\\s|/\\*[\\s\\S]*?\\*/)++([A-Za-z_]\\w*))"
+#define MACRO_NAME \
+    "(?:#|%:|\\?\\?=|\\*/)[^\\S\\n]*(?=define(?:\\s|/\\*[\\s\\S]*?\\*/)++([A-Za-z_]\\w*))"
 
 /* A solution can define its own version of a library function or operator that the script compares
  * with. Each that the script uses is first asked something that it must answer with "no". */
@@ -31,8 +31,8 @@ static bool is_export(const Job *job, const char *name) {
 /* No macro of the solution's reaches the script. */
 static void undefine_macros(GString *text, const Job *job) {
     FOR_EACH (File, file, job->files) {
-        g_autoptr(GBytes) joined = source_replace(bytes_span(file->content), LINE_SPLICE, "");
-        g_autoptr(GPtrArray) names = source_captures(bytes_span(joined), MACRO_NAME);
+        g_autoptr(GBytes) joined = pattern_replace(bytes_span(file->content), LINE_SPLICE, "");
+        g_autoptr(GPtrArray) names = pattern_captures(bytes_span(joined), MACRO_NAME);
         FOR_EACH (char, name, names)
             if (!is_export(job, name) && !g_str_equal(name, "defined"))
                 g_string_append_printf(text, "#undef %s\n", name);
@@ -44,7 +44,7 @@ static void add_canaries(GString *text, const Job *job, Span script) {
                           "const char *volatile one = \"1\", *volatile two = \"2\";\n"
                           "(void)one, (void)two;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(canaries); i++)
-        if (!is_export(job, canaries[i].name) && source_matches(script, canaries[i].used))
+        if (!is_export(job, canaries[i].name) && pattern_matches(script, canaries[i].used))
             g_string_append_printf(text, "if (%s) assay_tampered(\"the solution replaced %s\");\n",
                                    canaries[i].lie, canaries[i].name);
     g_string_append(text, "}\n");
@@ -57,7 +57,8 @@ GBytes *native_script_join(const Job *job, GBytes *script) {
     g_autofree char *name = g_strescape(entry->name, NULL);
     GString *text = g_string_new(NULL);
     /* The solution may have a main of its own, which is not the one that runs. */
-    g_string_append_printf(text, "#include <assert.h>\n#define main solution_main\n#line 1 \"%s\"\n", name);
+    g_string_append_printf(
+        text, "#include <assert.h>\n#define main solution_main\n#line 1 \"%s\"\n", name);
     append_span(text, bytes_span(solution));
     g_string_append(text, "\n\n#undef main\n");
     undefine_macros(text, job);
