@@ -314,18 +314,12 @@ static void remove_examples(const Extraction *extraction, GString *code) {
         g_string_assign(code, text->str + strlen(prefix));
 }
 
-/* The last block for each name. A starter file that the reply leaves alone stays as it is. */
+/* The last block for each name. */
 static void add_other_files(const Extraction *extraction, GPtrArray *files) {
-    const GPtrArray *starter = extraction->variant->starter;
-    for (unsigned i = 1; i < starter->len; i++) {
-        const File *file = starter->pdata[i];
-        const Candidate *last = NULL;
-        FOR_EACH (Candidate, candidate, extraction->candidates)
-            last = candidate->file_name == file->name ? candidate : last;
-        if (last)
-            files_add_text(files, file->name, last->block->code->str);
-        else
-            files_add(files, file->name, file->content);
+    for (unsigned i = extraction->candidates->len; i-- > 0;) {
+        const Candidate *candidate = extraction->candidates->pdata[i];
+        if (candidate->file_name && !files_find(files, candidate->file_name))
+            files_add_text(files, candidate->file_name, candidate->block->code->str);
     }
 }
 
@@ -356,9 +350,12 @@ GPtrArray *extract_solution(const Challenge *challenge, const Variant *variant, 
         return NULL;
     GPtrArray *solution =
         solution_from_code(variant, bytes_span(((const File *)found->pdata[0])->content));
-    FOR_EACH (File, file, found)
-        if (file != found->pdata[0] && !files_find(solution, file->name))
-            files_add(solution, file->name, file->content);
+    /* The solution has the starter's other files, which the reply's replace. */
+    for (unsigned i = 1; i < found->len; i++) {
+        const File *file = found->pdata[i];
+        g_ptr_array_remove(solution, files_find(solution, file->name));
+        files_add(solution, file->name, file->content);
+    }
     return solution;
 }
 
