@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+#define LINE_BREAK " | "
+
 enum {
     MOST_CAUSE_CHARACTERS = 200,
     MOST_SHAPE_BYTES = 60,
@@ -26,7 +28,9 @@ static void append_words(GString *line, const char *text, bool one_line) {
             g_string_append(line, "...");
             break;
         }
-        if (!g_ascii_isspace(*text))
+        if (*text == '\n' && line->len > 0 && !g_str_has_suffix(line->str, LINE_BREAK) && text[1])
+            g_string_append(line, LINE_BREAK);
+        else if (!g_ascii_isspace(*text))
             g_string_append_len(line, text, g_utf8_next_char(text) - text);
         else if (line->len > 0 && line->str[line->len - 1] != ' ')
             g_string_append_c(line, ' ');
@@ -44,18 +48,19 @@ char *failure_cause(const json_t *attempt, bool truncated) {
     return g_strchomp(g_string_free(line, false));
 }
 
-/* What is left of a cause without its numbers, quoted text and the expression that failed. */
+/* The start of a cause, without the values that differ from task to task. */
 static char *shape_of(Verdict verdict, const char *cause) {
     GString *shape = g_string_new(verdict_name(verdict));
     size_t most = shape->len + MOST_SHAPE_BYTES;
+    const char *stops = verdict == VERDICT_WRONG_ANSWER ? "|([{=!<>'\"" : "|([{";
     for (const char *at = cause; *at && shape->len < most; at++) {
         const char *closing = strchr("'\"`", *at) ? strchr(at + 1, *at) : NULL;
+        if (at > cause && strchr(stops, *at))
+            break;
         /* The name of a missing module is the whole point. */
         if (closing && !strcasestr(shape->str, "module"))
             at = closing;
-        else if (strchr("([{", *at) && at > cause)
-            break;
-        else if (!g_ascii_isdigit(*at) && *at != '-')
+        else if (!g_ascii_isdigit(*at) && !strchr("-. ", *at))
             g_string_append_c(shape, *at);
     }
     return g_string_free(shape, false);

@@ -8,7 +8,7 @@
 
 enum {
     EXAMPLES_PER_GROUP = 3,
-    FAILURES_LISTED_SINGLY = 30,
+    FAILURES_LISTED_SINGLY = 20,
 };
 
 /* The names are borrowed. */

@@ -50,11 +50,20 @@ Estimate estimate_mean(const double *scores, size_t count) {
                       mean < 1 ? MIN(centre + half, 1) : 1};
 }
 
-/* The normal interval, after adding one imagined win and one loss. */
+/* The root mean square of the differences that are not zero: 1 for pass-or-fail scores. */
+static double typical_change(const double *differences, size_t count) {
+    size_t changed = 0;
+    for (size_t i = 0; i < count; i++)
+        changed += fabs(differences[i]) >= TOLERANCE;
+    return changed ? sqrt(squares_about(differences, count, 0) / (double)changed) : 1;
+}
+
+/* The normal interval, after adding one imagined gain and one loss of the typical size. */
 Estimate estimate_difference(const double *differences, size_t count) {
     double total = sum(differences, count), n = (double)count + 2, centre = total / n;
-    double squares =
-        squares_about(differences, count, centre) + squares_about((double[]){-1, 1}, 2, centre);
+    double size = typical_change(differences, count);
+    double squares = squares_about(differences, count, centre) +
+                     squares_about((double[]){-size, size}, 2, centre);
     double half = Z * sqrt(squares) / n, mean = total / (double)count;
     return (Estimate){mean, MAX(MIN(centre - half, mean), -1), MIN(MAX(centre + half, mean), 1)};
 }
