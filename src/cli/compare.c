@@ -87,7 +87,7 @@ static int run(char **operands, GError **error) {
         return ERROR_INPUT;
     FOR_EACH (Comparison, comparison, comparisons) {
         if (as_json) {
-            print_json_line(comparison_to_json(comparison));
+            print_record(comparison_to_json(comparison));
             continue;
         }
         fputs(comparison == comparisons->pdata[0] ? "" : "\n", stdout);

@@ -24,7 +24,7 @@ static bool list(const Provider *provider) {
     FOR_EACH (char, name, names) {
         g_autofree char *label = g_strconcat(provider->name, "/", name, NULL);
         if (as_json)
-            print_json_line(
+            print_record(
                 json_pack("{ss ss sb}", "model", label, "provider", provider->name, "demo", demo));
         else
             print_safely("%s%s\n", label, demo ? "  (a demo, not a model)" : "");

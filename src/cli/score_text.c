@@ -21,15 +21,9 @@ void print_safely(const char *format, ...) {
     fputs(safe, stdout);
 }
 
-void print_json_line(json_t *json) {
-    json_dumpf(json, stdout, RESULT_JSON_FLAGS);
-    putchar('\n');
-    json_decref(json);
-}
-
 void print_scores_as_json(const Scoreboard *scores) {
     FOR_EACH (ModelScore, model, scores->models)
-        print_json_line(model_score_to_json(scores, model));
+        print_record(model_score_to_json(scores, model));
 }
 
 static void set_colour(Colour colour) {
@@ -37,9 +31,7 @@ static void set_colour(Colour colour) {
 }
 
 static void print_verdict(Verdict verdict) {
-    set_colour(verdict == VERDICT_ACCEPTED ? COLOUR_GOOD
-               : verdict_is_fault(verdict) ? COLOUR_WARNING
-                                           : COLOUR_BAD);
+    set_colour(verdict_colour(verdict));
     fputs(verdict_name(verdict), stdout);
     set_colour(COLOUR_NONE);
 }

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "app/scoreboard.h"
+#include "cli/result_text.h"
 
 void print_scores(const Scoreboard *scores);
 void print_scores_as_json(const Scoreboard *scores);
-/* Takes `json`. */
-void print_json_line(json_t *json);
 /* As printf, for text that anybody may have written. */
 void print_safely(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "llm/extract/pattern.h"
+#include "llm/extract/text.h"
 #include "llm/fence.h"
 
 #define ANSWER_FORMAT "Reply with the complete code in one fenced code block."
@@ -23,11 +23,7 @@ typedef struct {
     const Variant *variant;
 } Subject;
 
-static Pattern placeholder = {"\\{\\{\\s*([A-Za-z_]+)\\s*\\}\\}"};
-
-static Span span_of(const char *text) {
-    return (Span){text, strlen(text)};
-}
+static const char placeholder[] = "\\{\\{\\s*([A-Za-z_]+)\\s*\\}\\}";
 
 static void add_task_id(GString *text, const Subject *subject) {
     g_string_append(text, subject->challenge->id);
@@ -93,7 +89,7 @@ static void add_task(GString *text, const Subject *subject) {
     if (variant->prefix) {
         g_string_append_printf(text, "Complete this %s code. Keep its names and signatures.\n\n",
                                language->title);
-        fence_append(text, language->name, span_of(variant->prefix));
+        fence_append(text, language->name, whole_text(variant->prefix));
         g_string_append_c(text, '\n');
         return;
     }
@@ -132,7 +128,7 @@ static bool check_template(const char *path, const char *template, GError **erro
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         g_string_append_printf(known, "%s{{%s}}", i ? ", " : "", fields[i].name);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern_regex(&placeholder), template, 0, &match))
+    if (!g_regex_match(pattern_compiled(placeholder), template, 0, &match))
         return fail(error, ERROR_INPUT, "%s has no placeholder for the task; there are %s", path,
                     known->str);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -174,7 +170,7 @@ char *prompt_for_task(const char *template, const Challenge *challenge, const Va
                        ? "{{prompt}}Reply with each complete file in a fenced code block, under "
                          "its name."
                        : "{{prompt}}" ANSWER_FORMAT;
-    return g_regex_replace_eval(pattern_regex(&placeholder), template, -1, 0, 0, fill,
+    return g_regex_replace_eval(pattern_compiled(placeholder), template, -1, 0, 0, fill,
                                 &(Subject){challenge, variant}, NULL);
 }
 
@@ -184,7 +180,7 @@ static void add_evidence(GString *text, const char *title, const char *evidence)
     g_autoptr(GBytes) bytes = bytes_from_text(evidence);
     g_autofree char *excerpt = bytes_excerpt(bytes, MOST_FEEDBACK_BYTES);
     g_string_append_printf(text, "\n%s\n", title);
-    fence_append(text, "", span_of(excerpt));
+    fence_append(text, "", whole_text(excerpt));
 }
 
 static void add_failures(GString *text, const Result *visible) {

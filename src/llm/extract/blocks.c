@@ -4,7 +4,7 @@
 
 #include "base/list.h"
 #include "challenge/source.h"
-#include "llm/extract/pattern.h"
+#include "llm/extract/text.h"
 
 enum {
     MOST_PASSES = 32 /* over one reply, for sections of reasoning or of unfenced code */
@@ -57,10 +57,11 @@ static bool cut_reasoning(GString *text, const char *open, const char *close) {
     return true;
 }
 
-static Pattern sentence = {"^(?:\\*\\*|\\d+[.)] |[-*] |#{2,6} |`|</?[a-z]+>$|\\[/?[A-Z]+\\]$|---"
-                           "|[A-Z\\x80-\\xff][^=;{}]*(?:[.:!?]|[\\x80-\\xff])$"
-                           "|[A-Z][a-z']*,?(?: [\\w'`,-]+){3,}(?: .*)?(?<![;{(,\\[])$)"};
-static Pattern code_like = {"[(=;{]|\\b(?:return|import|def|class|pass)\\b"};
+static const char sentence[] =
+    "^(?:\\*\\*|\\d+[.)] |[-*] |#{2,6} |`|</?[a-z]+>$|\\[/?[A-Z]+\\]$|---"
+    "|[A-Z\\x80-\\xff][^=;{}]*(?:[.:!?]|[\\x80-\\xff])$"
+    "|[A-Z][a-z']*,?(?: [\\w'`,-]+){3,}(?: .*)?(?<![;{(,\\[])$)";
+static const char code_like[] = "[(=;{]|\\b(?:return|import|def|class|pass)\\b";
 
 static size_t line_length(const char *text) {
     return strcspn(text, "\n");
@@ -73,12 +74,12 @@ static const char *next_line(const char *text) {
 
 static bool is_sentence(const char *text) {
     g_autofree char *line = g_strchomp(g_strndup(text, line_length(text)));
-    return pattern_matches(&sentence, line);
+    return text_matches(line, sentence);
 }
 
 /* Up to the first sentence that is in no comment, literal or bracket. */
 static size_t code_length(const Language *language, const char *text) {
-    g_autofree char *mask = source_mask(language, (Span){text, strlen(text)});
+    g_autofree char *mask = source_mask(language, whole_text(text));
     int depth = 0;
     size_t i = 0;
     for (; mask[i]; i++) {
@@ -96,7 +97,7 @@ static void add_unfenced(GPtrArray *blocks, const Language *language, const char
             text = next_line(text);
         g_autofree char *code = g_strndup(text, code_length(language, text));
         text += strlen(code);
-        if (!pattern_matches(&code_like, code))
+        if (!text_matches(code, code_like))
             continue;
         Block *block = blocks_add(blocks, "", "");
         g_string_printf(block->code, "%s\n", g_strchomp(code));
@@ -114,11 +115,12 @@ static const Block *lone_closing_fence(const GPtrArray *blocks) {
 }
 
 GPtrArray *reply_blocks(const Language *language, Span reply) {
-    static Pattern line_end = {"\\r\\n?|^\\xef\\xbb\\xbf"};
-    static Pattern wrapper = {"(?s)^\\s*(?:`([^`]+)`|(?:<[a-z]+>)+(.*?)(?:</[a-z]+>)+)\\s*$"};
+    static const char line_end[] = "\\r\\n?|\\A\\xef\\xbb\\xbf";
+    static const char wrapper[] =
+        "(?s)\\A\\s*(?|`([^`]+)`|(?:<[a-z]+>)+(.*?)(?:</[a-z]+>)+)\\s*\\z";
     g_autofree char *valid = g_utf8_make_valid(reply.data, (gssize)reply.size);
     g_autofree char *plain =
-        g_regex_replace_literal(pattern_regex(&line_end), valid, -1, 0, "\n", 0, NULL);
+        g_regex_replace_literal(pattern_compiled(line_end), valid, -1, 0, "\n", 0, NULL);
     g_autoptr(GString) text = g_string_new(plain);
     for (size_t i = 0; i < G_N_ELEMENTS(reasoning_tags); i++)
         for (int pass = 0; pass < MOST_PASSES; pass++)
@@ -131,7 +133,7 @@ GPtrArray *reply_blocks(const Language *language, Span reply) {
         g_ptr_array_set_size(blocks, 0);
     }
     if (blocks->len == 0) {
-        g_autofree char *unwrapped = pattern_capture(&wrapper, text->str);
+        g_autofree char *unwrapped = text_capture(text->str, wrapper);
         add_unfenced(blocks, language, unwrapped ? unwrapped : text->str);
     }
     return blocks;

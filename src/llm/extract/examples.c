@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
-#include "llm/extract/pattern.h"
+#include "llm/extract/text.h"
 
 enum {
     MOST_PARTS = 1000 /* the work grows with their square */
@@ -14,10 +14,10 @@ typedef struct {
     GHashTable *wanted;
 } Listing;
 
-static Pattern printing = {
-    "^(?:>>>|(?:p?print|printf|assert|console|System\\.out|fmt|(?:std::)?cout|doctest"
-    "|unittest\\.main|if[\\s(]*(?:__name__|require\\.main))\\b)"};
-static Pattern exporting = {"^(?:export|exports|module|__all__|globalThis)\\b"};
+static const char printing[] =
+    "\\A(?:>>>|(?:p?print|printf|assert|console|System\\.out|fmt|(?:std::)?cout|doctest"
+    "|unittest\\.main|if[\\s(]*(?:__name__|require\\.main))\\b)";
+static const char exporting[] = "\\A(?:export|exports|module|__all__|globalThis)\\b";
 
 static bool is_wanted(const Listing *listing, const Part *part) {
     return part->name && g_hash_table_contains(listing->wanted, part->name);
@@ -61,10 +61,10 @@ static bool is_driver(const Listing *listing, const Part *part) {
     FOR_EACH (Part, other, listing->parts)
         if (other != part &&
             (other->kind == PART_DEFINITION || is_wanted(listing, other) ||
-             pattern_matches(&exporting, other->mask)) &&
+             text_matches(other->mask, exporting)) &&
             !other->dropped && part_mentions(other, part->name))
             return false;
-    return !pattern_matches(&exporting, part->mask);
+    return !text_matches(part->mask, exporting);
 }
 
 static bool is_needed(const Listing *listing, const Part *variable) {
@@ -72,7 +72,7 @@ static bool is_needed(const Listing *listing, const Part *variable) {
         return true;
     FOR_EACH (Part, other, listing->parts) {
         bool user = other->kind == PART_DEFINITION || is_wanted(listing, other) ||
-                    pattern_matches(&exporting, other->mask);
+                    text_matches(other->mask, exporting);
         if (user && !other->dropped && reads(other, variable->name) && !is_driver(listing, other))
             return true;
     }
@@ -80,7 +80,7 @@ static bool is_needed(const Listing *listing, const Part *variable) {
 }
 
 static bool is_example(const Listing *listing, const Part *part) {
-    if (pattern_matches(&exporting, part->mask) ||
+    if (text_matches(part->mask, exporting) ||
         (part->kind == PART_VARIABLE && is_needed(listing, part)))
         return false;
     bool example = calls_wanted(listing, part) || calls(part, "input");
@@ -119,11 +119,11 @@ static void drop_leftovers(const Listing *listing) {
 
 /* Go refuses an import that nothing uses. */
 static void drop_unused_go_imports(const Listing *listing, Part *imports) {
-    static Pattern path = {"^\\s*(?:import\\s+)?\"(?:[\\w.-]+/)*(\\w+)\"\\s*$"};
+    static const char path[] = "\\A\\s*(?:import\\s+)?\"(?:[\\w.-]+/)*(\\w+)\"\\s*$";
     g_auto(GStrv) lines = g_strsplit(imports->text, "\n", -1);
     GString *kept = g_string_new(NULL);
     for (char **line = lines; *line; line++) {
-        g_autofree char *package = pattern_capture(&path, *line);
+        g_autofree char *package = text_capture(*line, path);
         bool used = false, was_used = false;
         FOR_EACH (Part, part, listing->parts)
             *(part->dropped ? &was_used : &used) |= part_mentions(part, package);
@@ -136,10 +136,10 @@ static void drop_unused_go_imports(const Listing *listing, Part *imports) {
 
 /* The tests of a script bring their own entry point. A Java class may keep its main method. */
 static void drop_entry_points(const Listing *listing, const Language *language) {
-    static Pattern entry = {
-        "^(?:func\\s+(?:main|Test\\w*)|(?:int|void|signed|int32_t)\\s+main)\\s*\\("};
+    static const char entry[] =
+        "\\A(?:func\\s+(?:main|Test\\w*)|(?:int|void|signed|int32_t)\\s+main)\\s*\\(";
     FOR_EACH (Part, part, listing->parts)
-        part->dropped |= pattern_matches(&entry, part->mask) && !is_wanted(listing, part);
+        part->dropped |= text_matches(part->mask, entry) && !is_wanted(listing, part);
     FOR_EACH (Part, part, listing->parts)
         if (part->kind == PART_IMPORT && g_str_equal(language->name, "go"))
             drop_unused_go_imports(listing, part);
@@ -152,7 +152,7 @@ void drop_examples(GPtrArray *parts, const Language *language, TestKind kind, GH
     bool scripted = language_is_scripted(language);
     FOR_EACH (Part, part, parts) {
         bool runs = part->kind == PART_STATEMENT || part->kind == PART_VARIABLE;
-        part->dropped = (part->kind == PART_STATEMENT && pattern_matches(&printing, part->mask)) ||
+        part->dropped = (part->kind == PART_STATEMENT && text_matches(part->mask, printing)) ||
                         (scripted && runs && is_example(&listing, part));
     }
     if (kind == TEST_SCRIPT && scripted)

@@ -6,7 +6,7 @@
 #include "challenge/solution.h"
 #include "llm/extract/blocks.h"
 #include "llm/extract/examples.h"
-#include "llm/extract/pattern.h"
+#include "llm/extract/text.h"
 
 enum {
     MOST_CANDIDATES = 64,
@@ -65,20 +65,20 @@ static GHashTable *wanted_names(const Challenge *challenge, const Variant *varia
 }
 
 static const Language *language_of_block(const Block *block) {
-    static Pattern word = {"^[{.\\s]*([\\w+]+)(?![\\w.])"};
-    g_autofree char *name = pattern_capture(&word, block->info);
+    static const char word[] = "^[{.\\s]*([\\w+]+)(?![\\w.])";
+    g_autofree char *name = text_capture(block->info, word);
     const Language *language = name ? language_find(name) : NULL;
     return language ? language : language_of_file(block->info);
 }
 
 static bool defines_wanted(const Extraction *extraction, const Candidate *candidate) {
-    static Pattern program = {"\\b(?:main|solve|input|open|readFileSync)\\s*\\(|\\bstdin\\b"};
+    static const char program[] = "\\b(?:main|solve|input|open|readFileSync)\\s*\\(|\\bstdin\\b";
     const Variant *variant = extraction->variant;
     if (variant->entry_point && code_defines_entry_point(variant, span_of(candidate->block->code)))
         return true;
     FOR_EACH (Part, part, candidate->parts)
         if (extraction->challenge->kind == TEST_CASES
-                ? pattern_matches(&program, part->mask)
+                ? text_matches(part->mask, program)
                 : !variant->entry_point && part->name &&
                       g_hash_table_contains(extraction->wanted, part->name))
             return true;
@@ -117,12 +117,13 @@ static bool is_excerpt(const GString *code, const GString *whole) {
 }
 
 static bool is_stub(const Extraction *extraction, const Part *part) {
-    static Pattern hollow = {"^[^\\n]*[:{](?:[\\s\"'.;}]|pass\\b|raise NotImplementedError.*)*+$"};
-    static Pattern hollow_method = {"\\)\\s*\\{[\\s.]*\\}[\\s}]*$"};
+    static const char hollow[] =
+        "\\A[^\\n]*[:{](?:[\\s\"'.;}]|pass\\b|raise NotImplementedError.*)*+\\z";
+    static const char hollow_method[] = "\\)\\s*\\{[\\s.]*\\}[\\s}]*\\z";
     const char *entry = extraction->variant->entry_point;
     if (part->name && g_hash_table_contains(extraction->wanted, part->name))
-        return pattern_matches(&hollow, part->mask);
-    return part_mentions(part, entry) && pattern_matches(&hollow_method, part->mask);
+        return text_matches(part->mask, hollow);
+    return part_mentions(part, entry) && text_matches(part->mask, hollow_method);
 }
 
 static bool is_balanced(const Candidate *candidate) {

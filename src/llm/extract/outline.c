@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "challenge/source.h"
-#include "llm/extract/pattern.h"
+#include "llm/extract/text.h"
 
 #define NAME "([A-Za-z_$\\x80-\\xff][\\w$\\x80-\\xff]*+)"
 
@@ -14,47 +14,54 @@ enum {
 typedef struct {
     const char *languages; /* between spaces */
     bool scripted;
-    Pattern unfinished; /* the end of a line that the next one continues */
-    Pattern continuing; /* the start of a line that continues the last */
-    Pattern import, definition, variable;
+    const char *unfinished;                     /* the end of a line that the next one continues */
+    const char *continuing;                     /* the start of a line that continues the last */
+    const char *import, *definition, *variable; /* at a part's start; the group is the name */
 } Syntax;
 
-static Syntax syntaxes[] = {
-    {" python ",
-     true,
-     {"^@|\\\\$"},
-     {"^(?:(?:else|elif|except|finally)\\b|[\"'])"},
-     {"^(?:import|from)\\s"},
-     {"(?m)\\A(?:@(?s:.*?)^)?(?:async\\s+)?(?:def|class)\\s+" NAME},
-     {"^" NAME "[\\w, ]*(?::[^=\\n]+)?=(?!=)"}},
-    {" javascript typescript ",
-     true,
-     {"(?:=>|[=,.?:&|*]|(?<![+-])[+-]|\\belse)$|^(?:@|(?:if|for|while)\\b.*\\)$)"},
-     {"^(?:(?:else|catch|finally)\\b|[.{?:&|+`])"},
-     {"^import\\b"},
-     {"^(?:(?:export|default|declare|abstract|async)\\s+)*(?:"
-      "(?:function[\\s*]|class\\s|interface\\s|type\\s|(?:const\\s+)?enum\\s)[\\s*]*" NAME
-      "|(?:const|let|var)\\s+" NAME "[^=]*=\\s*(?:async\\b|function\\b|class\\b"
-      "|(?:\\([^()]*\\)|\\w+)\\s*(?::[^=]+)?=>))"},
-     {"^(?:export\\s+)?(?:const|let|var)[\\s{\\[]+" NAME "|^" NAME "\\s*=(?!=)"}},
-    {" go ",
-     false,
-     {"[=,.&|*+-]$"},
-     {"^[{`]"},
-     {"^import\\b"},
-     {"^(?:func\\s*(?:\\([^)]*\\)\\s*)?|type\\s+)" NAME},
-     {"^(?:var|const)[\\s(]+" NAME}},
-    {" java c cpp ",
-     false,
-     {"^[^#].*[^;}]$|\\\\$"},
-     {"^[;{]"},
-     {"^(?:import\\s|#\\s*include|using\\s+namespace\\s)"},
-     {"^[^(={]*\\b(?:class|struct|interface|enum|record|union)\\s+" NAME "[^(={;]*\\{"
-      "|^#\\s*define\\s+" NAME "|^(?:@\\w+\\s+)*\\w[^(={.]*[\\s*&>]" NAME "\\s*\\("},
-     {"^\\w[^(={.]*[\\s*&>]" NAME "\\s*[=;\\[]"}},
+static const Syntax syntaxes[] = {
+    {
+        .languages = " python ",
+        .scripted = true,
+        .unfinished = "^@|\\\\$",
+        .continuing = "^(?:(?:else|elif|except|finally)\\b|[\"'])",
+        .import = "\\A(?:import|from)\\s",
+        .definition = "\\A(?:@(?s:.*?)\\n)?(?:async\\s+)?(?:def|class)\\s+" NAME,
+        .variable = "\\A" NAME "[\\w, ]*(?::[^=\\n]+)?=(?!=)",
+    },
+    {
+        .languages = " javascript typescript ",
+        .scripted = true,
+        .unfinished = "(?:=>|[=,.?:&|*]|(?<![+-])[+-]|\\belse)$|^(?:@|(?:if|for|while)\\b.*\\)$)",
+        .continuing = "^(?:(?:else|catch|finally)\\b|[.{?:&|+`])",
+        .import = "\\Aimport\\b",
+        .definition = "\\A(?:(?:export|default|declare|abstract|async)\\s+)*(?|"
+                      "(?:function|class|interface|type|(?:const\\s+)?enum)[\\s*]+" NAME
+                      "|(?:const|let|var)\\s+" NAME "[^=]*=\\s*(?:async\\b|function\\b|class\\b"
+                      "|(?:\\([^()]*\\)|\\w+)\\s*(?::[^=]+)?=>))",
+        .variable = "\\A(?|(?:export\\s+)?(?:const|let|var)[\\s{\\[]+" NAME "|" NAME "\\s*=(?!=))",
+    },
+    {
+        .languages = " go ",
+        .unfinished = "[=,.&|*+-]$",
+        .continuing = "^[{`]",
+        .import = "\\Aimport\\b",
+        .definition = "\\A(?:func\\s*(?:\\([^)]*\\)\\s*)?|type\\s+)" NAME,
+        .variable = "\\A(?:var|const)[\\s(]+" NAME,
+    },
+    {
+        .languages = " java c cpp ",
+        .unfinished = "^[^#].*[^;}]$|\\\\$",
+        .continuing = "^[;{]",
+        .import = "\\A(?:import\\s|#\\s*include|using\\s+namespace\\s)",
+        .definition =
+            "\\A(?|[^(={]*\\b(?:class|struct|interface|enum|record|union)\\s+" NAME
+            "[^(={;]*\\{|#\\s*define\\s+" NAME "|(?:@\\w+\\s+)*\\w[^(={.]*[\\s*&>]" NAME "\\s*\\()",
+        .variable = "\\A\\w[^(={.]*[\\s*&>]" NAME "\\s*[=;\\[]",
+    },
 };
 
-static Syntax *syntax_of(const Language *language) {
+static const Syntax *syntax_of(const Language *language) {
     g_autofree char *word = g_strconcat(" ", language->name, " ", NULL);
     size_t i = 0;
     while (i + 1 < G_N_ELEMENTS(syntaxes) && !strstr(syntaxes[i].languages, word))
@@ -94,20 +101,20 @@ static GHashTable *index_words(const char *mask) {
     return words;
 }
 
-static void add_part(GPtrArray *parts, Syntax *syntax, Span text, const char *mask) {
-    static Pattern package = {"^package\\s+[\\w.]+;?\\s*$"};
+static void add_part(GPtrArray *parts, const Syntax *syntax, Span text, const char *mask) {
+    static const char package[] = "\\Apackage\\s+[\\w.]+;?\\s*$";
     Part *part = g_new0(Part, 1);
     part->text = g_strndup(text.data, text.size);
     part->mask = g_strstrip(g_strndup(mask, text.size));
     part->words = index_words(part->mask);
     g_autofree char *head = g_strndup(part->mask, HEAD_BYTES);
-    if (pattern_matches(&package, head))
+    if (text_matches(head, package))
         part->kind = PART_PACKAGE;
-    else if (pattern_matches(&syntax->import, head))
+    else if (text_matches(head, syntax->import))
         part->kind = PART_IMPORT;
-    else if ((part->name = pattern_capture(&syntax->definition, head)))
+    else if ((part->name = text_capture(head, syntax->definition)))
         part->kind = PART_DEFINITION;
-    else if ((part->name = pattern_capture(&syntax->variable, head)))
+    else if ((part->name = text_capture(head, syntax->variable)))
         part->kind = PART_VARIABLE;
     g_ptr_array_add(parts, part);
 }
@@ -120,7 +127,7 @@ static int depth_change(const char *line) {
 }
 
 GPtrArray *outline(const Language *language, Span code) {
-    Syntax *syntax = syntax_of(language);
+    const Syntax *syntax = syntax_of(language);
     GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
     g_autofree char *mask = source_mask(language, code);
     g_autofree char *lines = g_strdup(mask);
@@ -134,8 +141,8 @@ GPtrArray *outline(const Language *language, Span code) {
         if (!*tokens)
             continue;
         if (previous && depth <= 0 && indent <= margin &&
-            !pattern_matches(&syntax->unfinished, previous) &&
-            !pattern_matches(&syntax->continuing, tokens)) {
+            !text_matches(previous, syntax->unfinished) &&
+            !text_matches(tokens, syntax->continuing)) {
             add_part(parts, syntax, (Span){code.data + start, end - start}, mask + start);
             start = end;
         }
