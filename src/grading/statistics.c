@@ -58,13 +58,14 @@ static double typical_change(const double *differences, size_t count) {
     return changed ? sqrt(squares_about(differences, count, 0) / (double)changed) : 1;
 }
 
-/* The normal interval, after adding one imagined gain and one loss of the typical size. */
+/* Student's interval, after adding one imagined gain and one loss of the typical size. */
 Estimate estimate_difference(const double *differences, size_t count) {
     double total = sum(differences, count), n = (double)count + 2, centre = total / n;
     double size = typical_change(differences, count);
     double squares = squares_about(differences, count, centre) +
                      squares_about((double[]){-size, size}, 2, centre);
-    double half = Z * sqrt(squares) / n, mean = total / (double)count;
+    double t = Z + (Z * Z * Z + Z) / (4 * (n - 1)); /* Student's quantile, to the first order */
+    double half = t * sqrt(squares / (n * (n - 1))), mean = total / (double)count;
     return (Estimate){mean, MAX(MIN(centre - half, mean), -1), MIN(MAX(centre + half, mean), 1)};
 }
 

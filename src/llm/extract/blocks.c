@@ -132,6 +132,9 @@ GPtrArray *reply_blocks(const Language *language, Span reply) {
         g_string_truncate(text, closing->start);
         g_ptr_array_set_size(blocks, 0);
     }
+    FOR_EACH (Block, block, blocks)
+        if (!block->closed)
+            g_string_truncate(block->code, code_length(language, block->code->str));
     if (blocks->len == 0) {
         g_autofree char *unwrapped = text_capture(text->str, wrapper);
         add_unfenced(blocks, language, unwrapped ? unwrapped : text->str);

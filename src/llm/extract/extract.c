@@ -155,7 +155,8 @@ static Rank rank(const Extraction *extraction, const Candidate *candidate) {
 static size_t substance(const Candidate *candidate) {
     size_t size = candidate->block->code->len;
     FOR_EACH (Part, part, candidate->parts)
-        if (part->kind == PART_DEFINITION || part_mentions(part, "return"))
+        if (g_strcmp0(part->name, "main") != 0 &&
+            (part->kind == PART_DEFINITION || part_mentions(part, "return")))
             return size + (G_MAXSIZE >> 1);
     return size;
 }
