@@ -36,4 +36,5 @@ async function run(parcel) {
   });
 }
 
-module.exports = { run, warmUp };
+exports.run = run;
+exports.warmUp = warmUp;

@@ -108,4 +108,10 @@ function exit() {
   throw new Error("unreachable");
 }
 
-module.exports = { Parcel, close, exit, join, receive, send, signer };
+exports.Parcel = Parcel;
+exports.close = close;
+exports.exit = exit;
+exports.join = join;
+exports.receive = receive;
+exports.send = send;
+exports.signer = signer;

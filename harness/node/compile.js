@@ -81,4 +81,6 @@ function silenceWarning() {
   process.emitWarning = emitWarning;
 }
 
-module.exports = { compile, silenceWarning, synthesize };
+exports.compile = compile;
+exports.silenceWarning = silenceWarning;
+exports.synthesize = synthesize;

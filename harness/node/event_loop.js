@@ -50,4 +50,5 @@ function nextTurn() {
   return new Promise((resolve) => setImmediate(resolve));
 }
 
-module.exports = { EventLoop, nextTurn };
+exports.EventLoop = EventLoop;
+exports.nextTurn = nextTurn;

@@ -44,4 +44,7 @@ function describeSyntax(error) {
   return shorten(lines.map((line) => shorten(line, 300)).join("\n"));
 }
 
-module.exports = { FOLDER, describe, describeSyntax, shorten };
+exports.FOLDER = FOLDER;
+exports.describe = describe;
+exports.describeSyntax = describeSyntax;
+exports.shorten = shorten;

@@ -133,4 +133,7 @@ class Guard {
   }
 }
 
-module.exports = { GLOBALS, Guard, lock, wordsOf };
+exports.GLOBALS = GLOBALS;
+exports.Guard = Guard;
+exports.lock = lock;
+exports.wordsOf = wordsOf;

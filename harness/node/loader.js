@@ -57,7 +57,7 @@ class Loader {
     this.#options = options;
   }
 
-  /** Throws a SyntaxError if the file does not parse. @param {string} path */
+  /** Throws a SyntaxError if the file does not parse. @param {string} path @returns {Entry} */
   open(path, epilogue = "") {
     let entry = this.#entries.get(path);
     if (entry && !epilogue) return entry;
@@ -71,8 +71,8 @@ class Loader {
       resolve: (/** @type {string} */ name) => new URL(name, meta.url).href,
     };
     const hooks = { meta, import: (/** @type {string} */ name) => this.#import(name, path) };
-    /** @param {unknown} _exports @param {unknown} _require @param {Module} module */
-    const parse = (_exports, _require, module) => void (module.exports = JSON.parse(source));
+    /** @param {unknown} _exports @param {unknown} _require @param {Module} data */
+    const parse = (_exports, _require, data) => void (data.exports = JSON.parse(source));
     const code = path.endsWith(".json") ? parse : compile(path, source, hooks);
     entry = { path, source, meta, code };
     this.#entries.set(path, entry);
@@ -209,4 +209,6 @@ class Loader {
   }
 }
 
-module.exports = { Loader, importsOf, isPath };
+exports.Loader = Loader;
+exports.importsOf = importsOf;
+exports.isPath = isPath;

@@ -165,4 +165,5 @@ function run(parcel) {
   return new ScriptRun(parcel).run();
 }
 
-module.exports = { run, warmUp };
+exports.run = run;
+exports.warmUp = warmUp;

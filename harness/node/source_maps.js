@@ -29,4 +29,4 @@ function applySourceMaps(maps) {
     [Error.prototype.toString.call(error), ...frames.map(show)].join("\n    at ");
 }
 
-module.exports = { applySourceMaps };
+exports.applySourceMaps = applySourceMaps;

@@ -102,27 +102,22 @@ class TestApi {
     return file.report;
   }
 
-  /** @param {() => unknown} call @param {TestNode} [node] @returns {Promise<void>} */
-  #abortable(call, node) {
-    return new Promise(async (resolve, reject) => {
-      // Earlier results are written first, in case this function never returns.
-      await nextTurn();
-      /** @param {unknown} thrown */
-      const abort = (thrown) => {
-        this.running.delete(abort);
-        if (node) node.abort = undefined;
-        reject(thrown);
-      };
-      this.running.add(abort);
-      if (node) node.abort = abort;
-      try {
-        await call();
-        resolve();
-      } catch (thrown) {
-        reject(thrown);
-      }
-      abort(undefined);
-    });
+  /** @param {() => unknown} call @param {TestNode} [node] */
+  async #abortable(call, node) {
+    // Earlier results are written first, in case this function never returns.
+    await nextTurn();
+    /** @type {(thrown: unknown) => void} */
+    let abort = () => {};
+    try {
+      await new Promise((resolve, reject) => {
+        this.running.add((abort = reject));
+        if (node) node.abort = abort;
+        (async () => resolve(await call()))().catch(reject);
+      });
+    } finally {
+      this.running.delete(abort);
+      if (node) node.abort = undefined;
+    }
   }
 
   /** @param {TestNode} parent @param {any[]} given @param {object} variant */
@@ -170,4 +165,6 @@ class TestApi {
   }
 }
 
-module.exports = { TestApi, captureScope, inert };
+exports.TestApi = TestApi;
+exports.captureScope = captureScope;
+exports.inert = inert;

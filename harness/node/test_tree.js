@@ -142,4 +142,5 @@ class TestTree {
   }
 }
 
-module.exports = { TestNode, TestTree };
+exports.TestNode = TestNode;
+exports.TestTree = TestTree;

@@ -114,4 +114,5 @@ async function run(parcel) {
   channel.exit();
 }
 
-module.exports = { run, warmUp };
+exports.run = run;
+exports.warmUp = warmUp;

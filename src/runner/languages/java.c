@@ -2,8 +2,11 @@
  * ahead runs them. No source or class is ever a file. */
 #include "runner/languages/java.h"
 
+#include <string.h>
+
 #include "base/bytes.h"
 #include "base/list.h"
+#include "base/pattern.h"
 
 enum {
     COMPILER_KB = 512 * 1024
@@ -11,8 +14,8 @@ enum {
 
 /* Options that neither name a file nor load code into the compiler. */
 static const char ALLOWED_OPTION[] =
-    "^(-g(:[a-z,]+)?|-Xlint(:[a-z,-]+)?|-Werror|-nowarn|-deprecation|-parameters|-encoding|"
-    "(?i:utf-?8)|(--?source|--?target|--release)(=[0-9.]+)?|[0-9.]+)$";
+    "\\A(-g(:[a-z,]+)?|-Xlint(:[a-z,-]+)?|-Werror|-nowarn|-deprecation|-parameters|-encoding|"
+    "(?i:utf-?8)|(--?source|--?target|--release)(=[0-9.]+)?|[0-9.]+)\\z";
 
 static bool java_run_command(Task *task, const Limits *limits, Command *command, GError **error) {
     command->start = START_AHEAD;
@@ -59,8 +62,7 @@ static void add_tests(const JobRun *run, GPtrArray *request, Program *program) {
 static void add_options(const Job *job, GPtrArray *request, Program *program) {
     for (char **option = job->compiler_options; option && *option; option++) {
         files_add_text(request, "option", *option);
-        if (!g_regex_match_simple(ALLOWED_OPTION, *option, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY,
-                                  0)) {
+        if (!pattern_matches((Span){*option, strlen(*option)}, ALLOWED_OPTION)) {
             g_string_append_printf(program->log, "error: the option %s is not allowed\n", *option);
             program->rejected = true;
         }

@@ -30,6 +30,8 @@ static const char *const common_options[] = {
     "-XX:ActiveProcessorCount=1",
     "-XX:-UseContainerSupport",
     "-XX:-UsePerfData",
+    /* Else a stack overflow takes several times the stack's size to look through its frames. */
+    "-XX:StackReservedPages=0",
     "-XX:+DisableAttachMechanism",
     "-XX:+DisplayVMOutputToStderr",
     "-Xlog:disable",

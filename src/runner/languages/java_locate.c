@@ -2,9 +2,11 @@
 #include "runner/languages/java.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/settings.h"
 
 enum {
@@ -12,9 +14,7 @@ enum {
 };
 
 static char *first_group(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return pattern_capture((Span){text, strlen(text)}, pattern);
 }
 
 static bool exists_in(const char *folder, const char *name) {

@@ -6,15 +6,13 @@
 
 #include "base/bytes.h"
 #include "base/list.h"
+#include "base/pattern.h"
 
 static const char TEST_TITLE[] = "(?<![\\w.$])(?:test|it)\\(\\s*(?|'((?:[^'\\\\\\n]|\\\\.)*)'|"
                                  "\"((?:[^\"\\\\\\n]|\\\\.)*)\"|`([^`\\n]*)`)";
-
-static bool contains(const File *file, const char *pattern) {
-    Span text = bytes_span(file->content);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_match_full(regex, text.data, (gssize)text.size, 0, 0, NULL, NULL);
-}
+static const char IMPORTED_STEM[] =
+    "(?:require\\(|import\\(|from)\\s*['\"]\\.[^'\"\\n]*/([^/'\"\\n]+?)(?:\\.json)?['\"]";
+static const char TEST_FILE_NAME[] = "(?i)((^|[/._-])(test|spec)|(^|/)test[_-][^/]*)\\.\\w+$";
 
 static bool is_source(const File *file) {
     const Language *language = language_of_file(file->name);
@@ -22,12 +20,11 @@ static bool is_source(const File *file) {
 }
 
 static bool is_named_as_test(const File *file) {
-    return g_regex_match_simple("((^|[/._-])(test|spec)|(^|/)test[_-][^/]*)\\.\\w+$", file->name,
-                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return pattern_matches((Span){file->name, strlen(file->name)}, TEST_FILE_NAME);
 }
 
 static bool imports_test_runner(const File *file) {
-    return contains(file, "['\"]node:test['\"]");
+    return pattern_matches(bytes_span(file->content), "['\"]node:test['\"]");
 }
 
 /* The other sources are helpers. */
@@ -43,27 +40,28 @@ static GPtrArray *test_files(const GPtrArray *files) {
     return found;
 }
 
-/* JSON that the tests import is as secret as they are. */
-static bool is_imported_data(const File *data, const GPtrArray *tests) {
-    if (!g_str_has_suffix(data->name, ".json"))
-        return false;
-    g_autofree char *base = g_path_get_basename(data->name);
-    g_autofree char *stem = g_regex_escape_string(base, (int)(strlen(base) - strlen(".json")));
-    g_autofree char *pattern = g_strdup_printf(
-        "(require\\(|import\\(|from)\\s*['\"]\\.[^'\"\\n]*(?<=/)%s(\\.json)?['\"]", stem);
-    FOR_EACH (File, file, tests) {
-        if (is_source(file) && contains(file, pattern))
+static bool imports(const File *source, const File *data) {
+    g_autofree char *name = g_path_get_basename(data->name);
+    g_autoptr(GPtrArray) stems = pattern_captures(bytes_span(source->content), IMPORTED_STEM);
+    FOR_EACH (char, stem, stems) {
+        g_autofree char *imported = g_strconcat(stem, ".json", NULL);
+        if (g_str_equal(imported, name))
             return true;
     }
     return false;
 }
 
+/* JSON that the tests import is as secret as they are. */
+static bool is_imported_data(const File *data, const GPtrArray *tests) {
+    FOR_EACH (File, file, tests)
+        if (is_source(file) && imports(file, data))
+            return true;
+    return false;
+}
+
 /* With several files, a crash in one must not take the others' tests out of the total. */
 static void add_declared(const File *file, GPtrArray *parcel) {
-    g_autoptr(GPtrArray) files = files_new();
-    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
-    files_add(files, file->name, file->content);
-    list_matches(&(JobRun){.files = files}, TEST_TITLE, titles);
+    g_autoptr(GPtrArray) titles = pattern_captures(bytes_span(file->content), TEST_TITLE);
     g_autofree char *field = g_strconcat("declared/", file->name, NULL);
     FOR_EACH (char, title, titles)
         files_add_text(parcel, field, title);
