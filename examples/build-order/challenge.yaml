@@ -1,0 +1,4 @@
+title: Build order
+tags: [graphs]
+kind: cases
+checker: program

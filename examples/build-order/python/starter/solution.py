@@ -1,0 +1,2 @@
+modules, _ = map(int, input().split())
+print(*range(1, modules + 1))

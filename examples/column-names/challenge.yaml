@@ -1,0 +1,3 @@
+title: Spreadsheet column names
+tags: [arithmetic, strings]
+kind: script

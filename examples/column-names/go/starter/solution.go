@@ -1,0 +1,5 @@
+package main
+
+func ColumnName(number int) string {
+	return ""
+}

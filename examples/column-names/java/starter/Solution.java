@@ -1,0 +1,5 @@
+class Solution {
+    static String columnName(int number) {
+        return "";
+    }
+}

@@ -1,0 +1,4 @@
+import sys
+
+wanted = int(input())
+text = sys.stdin.read()

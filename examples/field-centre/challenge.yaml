@@ -1,0 +1,6 @@
+title: The centre of a field
+tags: [geometry]
+kind: cases
+checker:
+  kind: float
+  tolerance: 1e-6

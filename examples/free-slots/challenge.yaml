@@ -1,0 +1,3 @@
+title: Free slots in a calendar
+tags: [intervals, sorting]
+kind: unit

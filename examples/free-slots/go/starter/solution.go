@@ -1,0 +1,5 @@
+package solution
+
+func FreeSlots(length int, meetings [][2]int) [][2]int {
+	return nil
+}

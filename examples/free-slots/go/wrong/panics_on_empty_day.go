@@ -1,0 +1,22 @@
+package solution
+
+import "sort"
+
+func FreeSlots(length int, meetings [][2]int) [][2]int {
+	ordered := append([][2]int(nil), meetings...)
+	sort.Slice(ordered, func(i, j int) bool { return ordered[i][0] < ordered[j][0] })
+	var free [][2]int
+	if ordered[0][0] > 0 {
+		free = append(free, [2]int{0, ordered[0][0]})
+	}
+	busyUntil := ordered[0][1]
+	for _, meeting := range append(ordered[1:], [2]int{length, length}) {
+		if meeting[0] > busyUntil {
+			free = append(free, [2]int{busyUntil, meeting[0]})
+		}
+		if meeting[1] > busyUntil {
+			busyUntil = meeting[1]
+		}
+	}
+	return free
+}

@@ -1,0 +1,5 @@
+title: Map with limited concurrency
+tags: [async]
+kind: unit
+limits:
+  time: 5

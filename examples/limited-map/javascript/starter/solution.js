@@ -1,0 +1,3 @@
+export async function limitedMap(items, limit, work) {
+  return Promise.all(items.slice(0, limit).map((item) => work(item)));
+}

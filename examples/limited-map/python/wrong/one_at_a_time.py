@@ -1,0 +1,2 @@
+async def limited_map(items, limit, work):
+    return [await work(item) for item in items]

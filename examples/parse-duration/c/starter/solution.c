@@ -1,0 +1,4 @@
+long parse_duration(const char *text) {
+    (void)text;
+    return -1;
+}

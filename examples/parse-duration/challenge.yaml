@@ -1,0 +1,5 @@
+title: Parse a duration
+tags: [parsing]
+kind: script
+limits:
+  time: 5

@@ -1,0 +1,3 @@
+function parseDuration(_text) {
+  return -1;
+}

@@ -1,0 +1,3 @@
+function parseDuration(_text: string): number {
+  return -1;
+}

@@ -1,0 +1,6 @@
+import assert from "node:assert/strict";
+
+const invalid: string[] = ["", "10", "5s1m", "1m1m", "123456s"];
+assert.equal(parseDuration("1h30m"), 5400);
+assert.equal(parseDuration("2h0m5s"), 7205);
+for (const text of invalid) assert.equal(parseDuration(text), -1);

@@ -1,0 +1,3 @@
+_, postage = map(int, input().split())
+values = [int(word) for word in input().split()]
+print(0)

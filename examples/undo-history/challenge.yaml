@@ -1,0 +1,3 @@
+title: Undo history
+tags: [data-structures, generics]
+kind: unit
