@@ -3,7 +3,6 @@
 #include "challenge/suite.h"
 #include "cli/command.h"
 #include "cli/result_text.h"
-#include "cli/score_text.h"
 #include "grading/audit.h"
 
 static char **patterns;
@@ -56,6 +55,7 @@ static void print_audit(const Audit *audit) {
     }
     FOR_EACH (Skipped, skipped, audit->challenge->skipped_answers)
         print_line(2, "skipped %s: %s", skipped->name, skipped->reason);
+    fflush(stdout);
 }
 
 static void on_audit(const Audit *audit, void *data) {
@@ -64,10 +64,9 @@ static void on_audit(const Audit *audit, void *data) {
     tally->unsound += audit->problems->len > 0;
     tally->incomplete |= audit->incomplete;
     if (as_json)
-        print_json_line(audit_to_json(audit));
+        print_record(audit_to_json(audit));
     else
         print_audit(audit);
-    fflush(stdout);
 }
 
 static bool is_chosen(const char *id) {

@@ -5,7 +5,6 @@
 #include "challenge/tests_file.h"
 #include "cli/command.h"
 #include "cli/result_text.h"
-#include "cli/score_text.h"
 #include "grading/batch.h"
 #include "grading/calibration.h"
 
@@ -58,8 +57,7 @@ static void on_result(Result *given, void *data) {
     json_t *line =
         json_pack("{ss ss}", "solution", path, "language", submission->variant->language->name);
     json_object_update_new(line, result_to_json(result));
-    print_json_line(line);
-    fflush(stdout);
+    print_record(line);
 }
 
 /* All are read first, so that a wrong path is reported before anything runs. */

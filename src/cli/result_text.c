@@ -79,3 +79,10 @@ void print_reasons(const Result *result, int indent) {
     print_heading("stdout", result->out, indent);
     print_heading("stderr", result->err, indent);
 }
+
+void print_record(json_t *json) {
+    json_dumpf(json, stdout, RESULT_JSON_FLAGS);
+    putchar('\n');
+    fflush(stdout);
+    json_decref(json);
+}

@@ -1,4 +1,4 @@
-/* Results on standard output, for people. */
+/* Results on standard output, for people and for programs. */
 #pragma once
 
 #include "base/terminal.h"
@@ -9,3 +9,5 @@ Colour verdict_colour(Verdict verdict);
 void print_block(const char *text, int indent);
 /* Why a result was not accepted: the compiler's log, or each failed test and what was printed. */
 void print_reasons(const Result *result, int indent);
+/* Takes `json`. */
+void print_record(json_t *json);
