@@ -1,6 +1,7 @@
 """Chat replies in each language, through extraction and assembly to a verdict."""
 
 import json
+import re
 import textwrap
 
 import pytest
@@ -36,12 +37,14 @@ DIALECTS = {
     "javascript": JAVASCRIPT,
     "typescript": JAVASCRIPT | {"signature": "function f(x: number): number {\n"},
     "java": {
-        "context": "import java.util.*;\nclass Problem {\n    static int twice(int x) { return 2 * x; }\n",
+        "context": "import java.util.*;\nclass Problem {\n"
+        "    static int twice(int x) { return 2 * x; }\n",
         "signature": "    public static int f(int x) {\n",
         "body": "        return List.of(twice(x)).get(0);\n",
         "end": "}\n",
         "example": "class Main {\n    public static void main(String[] a) { System.exit(1); }\n}\n",
-        "test": "class Main { public static void main(String[] a) { assert Problem.f(2) == 4; } }\n",
+        "test": "class Main { public static void main(String[] a) {\n"
+        "assert Problem.f(2) == 4; } }\n",
     },
     "go": {
         "context": 'package main\n\nimport "math"\n\nfunc twice(x int) int { return 2 * x }\n\n',
@@ -90,8 +93,31 @@ def test_each_shape_of_reply_runs(bench, language):
     assert not failed, json.dumps(failed, indent=1)
 
 
-def published_replies(bench, datasets, name):
+# Why each of these does not compile or load. None is the fault of extraction or assembly.
+UNSOUND = {
+    "js": {
+        51: "the task's own test has a line break in a string",
+        160: "the answer evaluates Python's // as JavaScript",
+    },
+    "java": {
+        23: "Pair with one type argument",
+        104: "a method inside a method",
+        149: "a List assigned to an ArrayList",
+    },
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", UNSOUND)
+def test_real_replies_compile_and_load(bench, datasets, name):
     bench.suite = datasets / "multipl-e" / f"humaneval-{name}.jsonl"
     tasks = json_lines(bench.suite.read_text())
-    bench.score(*bench.samples({"task_id": t["name"], "reply": t["gpt_solution"]} for t in tasks))
-    return bench.lines()
+    records = ({"task_id": task["name"], "reply": task["gpt_solution"]} for task in tasks)
+    assert bench.score(*bench.samples(records))["pass_at_k"]["1"] > 0.8
+    broken = {
+        int(line["task_id"].split("_")[1])
+        for line in bench.lines()
+        if line["verdict"] == "COMPILE_ERROR"
+        or re.search("SyntaxError|ReferenceError|NoClassDef|NoSuchMethod", line["message"])
+    }
+    assert broken <= UNSOUND[name].keys()

@@ -164,6 +164,21 @@ static void test_python(void) {
            "import math\ndef half(x):\n    return math.e");
 }
 
+static void test_an_example_that_is_cut_off(void) {
+    g_autoptr(Challenge) python = challenge_in("python", TEST_SCRIPT, dialects[0].prefix);
+    expect(python, "```py\ndef half(x):\n    return 1\ncases = [1, 2,",
+           "def half(x):\n    return 1");
+    g_autoptr(Challenge) java = challenge_in("java", TEST_SCRIPT, dialects[3].prefix);
+    expect(java,
+           "```java\nclass Problem {\n    static int half(int x) { return 1; }\n\n"
+           "    public static void main(String[] args) {\n        half(Math.max(1,",
+           "class Problem {\n    static int half(int x) { return 1; }");
+    expect(java,
+           "```java\nclass Problem {\n    static void main(String[] args) { { oops(\"}\"); } }\n"
+           "    static int half(int x) { return 1; }\n}\n```",
+           "class Problem {\n    static int half(int x) { return 1; }\n}");
+}
+
 static void test_go_imports(void) {
     g_autoptr(Challenge) challenge = challenge_in("go", TEST_SCRIPT, dialects[4].prefix);
     expect(challenge,
@@ -229,6 +244,7 @@ int main(int argc, char **argv) {
         g_test_add_data_func(g_strdelimit(path, " ", '-'), &shapes[i], test_shape);
     }
     g_test_add_func("/extract/python", test_python);
+    g_test_add_func("/extract/cut-off-example", test_an_example_that_is_cut_off);
     g_test_add_func("/extract/go-imports", test_go_imports);
     g_test_add_func("/extract/program", test_a_program_keeps_its_statements);
     g_test_add_func("/extract/module", test_a_module_keeps_its_exports_and_files);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "challenge/source.h"
 #include "llm/extract/text.h"
 
 enum {
@@ -134,19 +135,48 @@ static void drop_unused_go_imports(const Listing *listing, Part *imports) {
     imports->text = g_string_free(kept, false);
 }
 
-/* The tests of a script bring their own entry point. A Java class may keep its main method. */
+/* If the reply ends inside the method, the class loses its closing brace, which assembly adds. */
+static void cut_java_main(const Language *language, Part *class) {
+    static const char method[] = "\\n*^[ \\t]*(?:public +)?static +void +main\\s*\\([^{;]*\\{";
+    g_autofree char *mask = source_mask_text(language, class->text);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start, end;
+    if (!g_regex_match(pattern_compiled(method), mask, 0, &match) ||
+        !g_match_info_fetch_pos(match, 0, &start, &end))
+        return;
+    for (int depth = 1; mask[end] && depth > 0; end++)
+        depth += (mask[end] == '{') - (mask[end] == '}');
+    memmove(class->text + start, class->text + end, strlen(class->text + end) + 1);
+}
+
+/* The token limit may end a reply in the middle of an example, before it has called anything. */
+static void drop_unfinished_tail(const Listing *listing) {
+    Part *last = listing->parts->pdata[listing->parts->len - 1];
+    bool answered = false;
+    FOR_EACH (Part, part, listing->parts) {
+        if (part != last && !part->dropped && part_mentions(part, last->name) &&
+            reads(part, last->name))
+            return;
+        answered |= is_wanted(listing, part);
+    }
+    last->dropped |= answered && !is_wanted(listing, last) && brackets_left_open(last->mask) > 0;
+}
+
+/* The tests of a script bring their own entry point. */
 static void drop_entry_points(const Listing *listing, const Language *language) {
     static const char entry[] =
         "\\A(?:func\\s+(?:main|Test\\w*)|(?:int|void|signed|int32_t)\\s+main)\\s*\\(";
     FOR_EACH (Part, part, listing->parts)
         part->dropped |= text_matches(part->mask, entry) && !is_wanted(listing, part);
     FOR_EACH (Part, part, listing->parts)
-        if (part->kind == PART_IMPORT && g_str_equal(language->name, "go"))
+        if (part->kind == PART_IMPORT && language_is(language, "go"))
             drop_unused_go_imports(listing, part);
+        else if (language_is(language, "java") && !g_hash_table_contains(listing->wanted, "main"))
+            cut_java_main(language, part);
 }
 
 void drop_examples(GPtrArray *parts, const Language *language, TestKind kind, GHashTable *wanted) {
-    if (kind == TEST_CASES || parts->len > MOST_PARTS)
+    if (kind == TEST_CASES || parts->len == 0 || parts->len > MOST_PARTS)
         return;
     const Listing listing = {parts, wanted};
     bool scripted = language_is_scripted(language);
@@ -155,6 +185,7 @@ void drop_examples(GPtrArray *parts, const Language *language, TestKind kind, GH
         part->dropped = (part->kind == PART_STATEMENT && text_matches(part->mask, printing)) ||
                         (scripted && runs && is_example(&listing, part));
     }
+    drop_unfinished_tail(&listing);
     if (kind == TEST_SCRIPT && scripted)
         drop_leftovers(&listing);
     else if (kind == TEST_SCRIPT)

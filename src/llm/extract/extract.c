@@ -126,12 +126,12 @@ static bool is_stub(const Extraction *extraction, const Part *part) {
     return part_mentions(part, entry) && text_matches(part->mask, hollow_method);
 }
 
-static bool is_balanced(const Candidate *candidate) {
-    int depth = 0;
-    FOR_EACH (Part, part, candidate->parts)
-        for (const char *at = part->mask; *at; at++)
-            depth += (*at == '{') - (*at == '}');
-    return depth <= 0;
+/* Whether the block ends in the middle of the answer, and not of an example. */
+static bool is_cut_short(const Extraction *extraction, const Candidate *candidate) {
+    const Part *last = candidate->parts->pdata[candidate->parts->len - 1];
+    bool wanted = extraction->challenge->kind == TEST_CASES ||
+                  (last->kind == PART_DEFINITION && !part_mentions(last, "main"));
+    return wanted && brackets_left_open(last->mask) > 0;
 }
 
 static Rank rank(const Extraction *extraction, const Candidate *candidate) {
@@ -148,7 +148,7 @@ static Rank rank(const Extraction *extraction, const Candidate *candidate) {
     FOR_EACH (Part, part, candidate->parts)
         if (is_stub(extraction, part))
             return RANK_FRAGMENT;
-    return is_balanced(candidate) ? RANK_ANSWER : RANK_FRAGMENT;
+    return is_cut_short(extraction, candidate) ? RANK_FRAGMENT : RANK_ANSWER;
 }
 
 /* Among blocks that define nothing known: a body or a definition before a mere use of them. */

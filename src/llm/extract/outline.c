@@ -119,10 +119,10 @@ static void add_part(GPtrArray *parts, const Syntax *syntax, Span text, const ch
     g_ptr_array_add(parts, part);
 }
 
-static int depth_change(const char *line) {
+int brackets_left_open(const char *mask) {
     int change = 0;
-    for (; *line; line++)
-        change += (strchr("([{", *line) != NULL) - (strchr(")]}", *line) != NULL);
+    for (; *mask; mask++)
+        change += (strchr("([{", *mask) != NULL) - (strchr(")]}", *mask) != NULL);
     return change;
 }
 
@@ -147,7 +147,7 @@ GPtrArray *outline(const Language *language, Span code) {
             start = end;
         }
         margin = MIN(margin, indent);
-        depth = MAX(depth + depth_change(tokens), 0);
+        depth = MAX(depth + brackets_left_open(tokens), 0);
         previous = tokens;
         end = rest ? (size_t)(rest - lines) : code.size;
     }

@@ -24,5 +24,7 @@ typedef struct {
 /* Part. Their texts add up to the code. */
 GPtrArray *outline(const Language *language, Span code);
 bool part_mentions(const Part *part, const char *name);
+/* Negative if more are closed than opened. */
+int brackets_left_open(const char *mask);
 /* Whether the language runs a file's top-level statements. */
 bool language_is_scripted(const Language *language);
