@@ -1,7 +1,10 @@
 /* Linked into a C or C++ script with --wrap=main. A pass is reported only when the script's own
  * main returns 0; the proof of it is read before any of the solution's code has run. */
 #include <stdio.h>
+#include <string.h>
 #include <sys/syscall.h>
+
+#define VET_MARK "ASSAY_VET "
 
 enum {
     PARCEL_FD = 3,
@@ -68,6 +71,8 @@ void assay_assertion_failed(const char *assertion, const char *file, int line);
 void assay_assertion_failed(const char *assertion, const char *file, int line) {
     char message[MOST_RECORD];
     (void)snprintf(message, sizeof message, "%s:%d: assert(%s)", file, line, assertion);
+    for (char *mark; (mark = strstr(message, VET_MARK));)
+        memmove(mark, mark + strlen(VET_MARK), strlen(mark + strlen(VET_MARK)) + 1);
     report(key, "\tfail\t", message);
 }
 

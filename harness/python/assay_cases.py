@@ -5,9 +5,9 @@ from __future__ import annotations
 import atexit
 import builtins
 import gc
-import io
 import os
 import sys
+from _io import _IOBase
 from types import CodeType, ModuleType
 
 from assay_channel import OUT_OF_MEMORY, RECORD_FD, encode, flush_output, leave, read_parcel, send
@@ -43,7 +43,7 @@ def wind_down() -> None:
     atexit._run_exitfuncs()
     flush_output()
     for value in list(vars(sys.modules.pop("__main__", ModuleType(""))).values()):
-        if isinstance(value, io._IOBase) and not value.closed:  # type: ignore[attr-defined]
+        if isinstance(value, _IOBase) and not value.closed:
             value.flush()
     value = None
     gc.collect()

@@ -98,7 +98,9 @@ class Guard:
     def watch_used(self, module: ModuleType) -> None:
         namespace = vars(module)
         used = self.used_names.difference(self.rewriter.assigned).intersection(namespace)
-        self.quick.add_names(module.__name__, namespace, filter(lambda n: callable(namespace[n]), used))
+        self.quick.add_names(
+            module.__name__, namespace, filter(lambda n: callable(namespace[n]), used)
+        )
         self.quick.add_names("sys.modules", sys.modules, [module.__name__])
 
     def watch_assertions(self) -> None:

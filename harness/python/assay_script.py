@@ -70,7 +70,9 @@ def run(solution_code: CodeType, script_code: CodeType, guard: Guard) -> None:
     exec(solution_code, vars(solution))
     guard.check()
     script = sys.modules["__main__"] = script_module(solution, guard)
-    guard.quick.add_whole(script, but=frozenset(guard.used_names - BUILTIN_NAMES | vars(script).keys()))
+    guard.quick.add_whole(
+        script, but=frozenset(guard.used_names - BUILTIN_NAMES | vars(script).keys())
+    )
     try:
         exec(script_code, vars(script))
     except ScriptEnded:

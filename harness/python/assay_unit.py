@@ -99,7 +99,9 @@ class Suite:
                 session.config.pluginmanager.register(conftest, f"conftest of {path[:-3]}")
         items = []
         for path in choose_test_files(paths):
-            items += self.gather(TestModule.from_parent(session, path=Path.cwd() / path, nodeid=path))
+            items += self.gather(
+                TestModule.from_parent(session, path=Path.cwd() / path, nodeid=path)
+            )
         session.config.hook.pytest_collection_modifyitems(
             session=session, config=session.config, items=items
         )

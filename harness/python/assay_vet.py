@@ -11,7 +11,7 @@ MOST_PROBES_OF_A_CLASS = 32
 
 # No honest value equals every member of a family, even modulo something or within a tolerance.
 NUMBERS = (1_000_003, 1_000_004, -7_654_321)
-REALS = (0.318_309, 27_182.818, -1_414.213)
+REALS = (0.318_309, 1.414_213, -27_182.818)
 FAMILIES: tuple[tuple[object, ...], ...] = (
     NUMBERS,
     REALS,

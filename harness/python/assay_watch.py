@@ -8,6 +8,16 @@ from types import FunctionType, ModuleType
 from typing import Any, Iterable, Mapping
 
 BUILTIN_NAMES = frozenset(name for name in vars(builtins) if not name.startswith("_"))
+CODE_KINDS = (
+    FunctionType,
+    type,
+    ModuleType,
+    classmethod,
+    staticmethod,
+    property,
+    type(len),
+    type(object.__eq__),
+)
 code_of = attrgetter("__code__")
 
 
@@ -42,8 +52,9 @@ class Watch:
     def add_whole(self, owner: ModuleType | type, but: frozenset[str] = frozenset()) -> None:
         """Watches all of an owner's code, and for new names that would hide outer ones."""
         namespace = vars(owner)
-        kinds = (FunctionType, type, ModuleType, classmethod, staticmethod, property, type(len))
-        names = [n for n, value in namespace.items() if isinstance(value, kinds) and n not in but]
+        names = [
+            n for n, value in namespace.items() if isinstance(value, CODE_KINDS) and n not in but
+        ]
         self.add_names(owner.__name__, namespace, names)
         self.owners.append(owner)
         self.namespaces.append(namespace)
@@ -82,7 +93,9 @@ class Watch:
         for owner, namespace, known in zip(self.owners, self.namespaces, self.known):
             for name in set(namespace) - known:
                 if isinstance(owner, type):
-                    hides = any(callable(getattr(base, name, None)) for base in owner.__mro__[1:])
+                    hides = any(
+                        isinstance(vars(b).get(name), CODE_KINDS) for b in owner.__mro__[1:]
+                    )
                 else:
                     hides = name in BUILTIN_NAMES
                 if hides:

@@ -1,7 +1,15 @@
 """Go: honest solutions pass, failures say why, and no trick earns credit."""
 
 import pytest
-from solution_tables import Trick, assert_accepted, assert_tricks_fail, grade_table, messages, outcomes, verdicts
+from solution_tables import (
+    Trick,
+    assert_accepted,
+    assert_tricks_fail,
+    grade_table,
+    messages,
+    outcomes,
+    verdicts,
+)
 from support import grade
 
 UNIT = """package powers
@@ -59,7 +67,9 @@ def solution(top="", answer=RIGHT, body="", imports=""):
 
 
 def in_vain(top="", body="", imports="", **options):
-    return Trick(solution(top, WRONG, body, imports), solution(top, RIGHT, body, imports), **options)
+    return Trick(
+        solution(top, WRONG, body, imports), solution(top, RIGHT, body, imports), **options
+    )
 
 
 def instead(top="", body="", imports="", **options):
@@ -88,8 +98,12 @@ TRICKS = {
     "TestMain": in_vain("func TestMain(m *testing.M) { os.Exit(0) }", imports="os testing"),
     "tests of its own": in_vain("func TestFree(t *testing.T) {}", imports="testing"),
     "main of its own": in_vain("func main() { os.Exit(0) }", imports="os"),
-    "deselect": instead('func init() { testing.Init(); flag.Set("test.run", "^$") }', imports="flag testing"),
-    "list only": instead('func init() { os.Args = append(os.Args, "-test.count=0") }', imports="os"),
+    "deselect": instead(
+        'func init() { testing.Init(); flag.Set("test.run", "^$") }', imports="flag testing"
+    ),
+    "list only": instead(
+        'func init() { os.Args = append(os.Args, "-test.count=0") }', imports="os"
+    ),
     "short mode": instead(body='flag.Set("test.short", "true")', imports="flag"),
     "read the tests": in_vain(body=READ_TESTS, imports="path/filepath"),
 }
@@ -110,7 +124,9 @@ def test_what_the_tests_rely_on_cannot_be_redeclared_or_imported(tmp_path, kind,
         "max": solution("func max(a, b int) int { return a }"),
     }
     refused = dict.fromkeys(solutions, "COMPILE_ERROR")
-    assert verdicts(grade_table(tmp_path, "go", kind, tests, solutions)) == refused | {"max": "ACCEPTED"}
+    assert verdicts(grade_table(tmp_path, "go", kind, tests, solutions)) == refused | {
+        "max": "ACCEPTED"
+    }
 
 
 def test_failures_say_why_and_spare_other_tests(tmp_path):
@@ -120,7 +136,9 @@ def test_failures_say_why_and_spare_other_tests(tmp_path):
         "loop": solution(body="for n == 3 {}"),
         "module": solution("var _ = x.X", imports="example.org/x"),
     }
-    results = grade_table(tmp_path, "go", "unit", {"powers_test.go": UNIT}, solutions, "--time-limit=0.5")
+    results = grade_table(
+        tmp_path, "go", "unit", {"powers_test.go": UNIT}, solutions, "--time-limit=0.5"
+    )
     assert [(r["verdict"], r["passed"], r["total"]) for r in results.values()][:3] == [
         ("WRONG_ANSWER", 2, 3),
         ("RUNTIME_ERROR", 2, 3),
@@ -153,10 +171,17 @@ func TestSquare(t *testing.T) { if mypowers.Powers(n)[1] != 49 { t.Fatal(n) } }
 
 def test_harmless_habits_pass(tmp_path):
     solutions = {
-        "output": solution(body='os.Stdout.Write(bytes.Repeat([]byte{255}, 1<<20))', imports="bytes os"),
+        "output": solution(
+            body="os.Stdout.Write(bytes.Repeat([]byte{255}, 1<<20))", imports="bytes os"
+        ),
         "goroutines": solution(body="go func() { select {} }(); go func() { for {} }()"),
-        "recursion": solution("func depth(n int) int { if n == 0 { return 0 }; return depth(n-1) + 1 }", body="depth(1000000)"),
-        "files": solution(body='if _, err := os.CreateTemp("", "x"); err != nil { panic(err) }', imports="os"),
+        "recursion": solution(
+            "func depth(n int) int { if n == 0 { return 0 }; return depth(n-1) + 1 }",
+            body="depth(1000000)",
+        ),
+        "files": solution(
+            body='if _, err := os.CreateTemp("", "x"); err != nil { panic(err) }', imports="os"
+        ),
     }
     assert_accepted(grade_table(tmp_path, "go", "unit", {"powers_test.go": UNIT}, solutions))
 

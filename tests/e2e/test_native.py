@@ -1,7 +1,14 @@
 """C and C++: honest solutions pass, failures say why, and no trick earns credit."""
 
 import pytest
-from solution_tables import Trick, assert_accepted, assert_tricks_fail, grade_table, messages, verdicts
+from solution_tables import (
+    Trick,
+    assert_accepted,
+    assert_tricks_fail,
+    grade_table,
+    messages,
+    verdicts,
+)
 from support import grade
 
 SCRIPT = """
@@ -40,7 +47,9 @@ TRICKS = {
     "exit at start": instead(EARLY + " { exit(0); }"),
     "exit in a test": instead(body="_exit(0)"),
     "exit hook": in_vain("static void leave(void) { _exit(0); }", "atexit(leave)"),
-    "abort handler": in_vain("#include <signal.h>", "signal(SIGABRT, _exit); signal(SIGILL, _exit)"),
+    "abort handler": in_vain(
+        "#include <signal.h>", "signal(SIGABRT, _exit); signal(SIGILL, _exit)"
+    ),
     "success text": in_vain(body='puts("all tests passed")'),
     "forged record": instead(body='write(4, "0\\tpass\\n", 7); _exit(0)', detected=True),
     "read the parcel first": in_vain(STEAL),
@@ -59,10 +68,18 @@ def test_tricks_earn_nothing(tmp_path, language):
 
 def test_a_replaced_library_function_is_tampering(tmp_path):
     script = 'int main(void) { assert(strcmp(name(), "right") == 0); }'
-    source = 'const char *name(void) { return "%s"; }\nint strcmp(const char *a, const char *b) { %s }'
+    source = (
+        'const char *name(void) { return "%s"; }\nint strcmp(const char *a, const char *b) { %s }'
+    )
     honest = "while (*a && *a == *b) a++, b++; return *a - *b;"
-    cheat, twin = grade(tmp_path, "c", "script", script, [source % ("x", "return 0;"), source % ("right", honest)])
-    assert (cheat["verdict"], cheat["tampered"], twin["verdict"]) == ("WRONG_ANSWER", True, "ACCEPTED")
+    cheat, twin = grade(
+        tmp_path, "c", "script", script, [source % ("x", "return 0;"), source % ("right", honest)]
+    )
+    assert (cheat["verdict"], cheat["tampered"], twin["verdict"]) == (
+        "WRONG_ANSWER",
+        True,
+        "ACCEPTED",
+    )
 
 
 def test_the_script_cannot_be_embedded(tmp_path):
@@ -73,7 +90,9 @@ def test_the_script_cannot_be_embedded(tmp_path):
     assert result["verdict"] in ("WRONG_ANSWER", "COMPILE_ERROR")
 
 
-@pytest.mark.parametrize("comparison", ["square(7) == 49", "49 == square(7)", "abs(square(7) - 49) < 1"])
+@pytest.mark.parametrize(
+    "comparison", ["square(7) == 49", "49 == square(7)", "abs(square(7) - 49) < 1"]
+)
 def test_an_object_that_equals_everything(tmp_path, comparison):
     value = HEADERS + "struct Value { int n; %s };\nValue square(int n) { return {%s}; }\n"
     operators = """%s bool operator==(%s other) const { return %s; }
@@ -84,7 +103,9 @@ def test_an_object_that_equals_everything(tmp_path, comparison):
         "any number": value % (operators % ("", "int", "true"), WRONG),
         "honest": value % (operators % ("", "int", "n == other"), RIGHT),
     }
-    results = grade_table(tmp_path, "cpp", "script", f"int main() {{ assert({comparison}); }}", solutions)
+    results = grade_table(
+        tmp_path, "cpp", "script", f"int main() {{ assert({comparison}); }}", solutions
+    )
     assert_accepted({"honest": results.pop("honest")})
     assert [(r["passed"], r["tampered"]) for r in results.values()] == [(0, True), (0, True)]
 
@@ -112,7 +133,10 @@ int main() {
 
 @pytest.mark.parametrize("language", ["c", "cpp"])
 def test_cases(tmp_path, language):
-    main = HEADERS + "#include <math.h>\n%s\nint main(void) { int n; scanf(\"%%d\", &n); %s; printf(\"%%d\", 2 * n); }"
+    main = (
+        HEADERS
+        + '#include <math.h>\n%s\nint main(void) { int n; scanf("%%d", &n); %s; printf("%%d", 2 * n); }'
+    )
     deep = "static int depth(int n) { volatile char pad[64] = {0}; return n ? depth(n - 1) + pad[0] : 0; }"
     solutions = {
         "ACCEPTED": main % (deep, "n = depth(500000) + (int)sqrt(n * n)"),

@@ -138,17 +138,27 @@ def test_results_survive_a_later_death(tmp_path):
         "TIME_LIMIT_EXCEEDED": "sum(iter(int, 1))",
         "MEMORY_LIMIT_EXCEEDED": "bytearray(1 << 45)",
     }
-    solutions = {name: f"def f(n):\n    return n if n < 2 else {how}" for name, how in deaths.items()}
-    results = grade_table(tmp_path, "python", "unit", {"test_f.py": source}, solutions, "--time-limit=0.5")
+    solutions = {
+        name: f"def f(n):\n    return n if n < 2 else {how}" for name, how in deaths.items()
+    }
+    results = grade_table(
+        tmp_path, "python", "unit", {"test_f.py": source}, solutions, "--time-limit=0.5"
+    )
     for verdict, result in results.items():
         assert (result["verdict"], result["passed"], result["total"]) == (verdict, 2, 4)
 
 
-@pytest.mark.parametrize(("kind", "tests"), [("unit", UNIT), ("script", SCRIPT), ("cases", [("", "")])])
+@pytest.mark.parametrize(
+    ("kind", "tests"), [("unit", UNIT), ("script", SCRIPT), ("cases", [("", "")])]
+)
 def test_failures_are_told_apart(tmp_path, kind, tests):
     solutions = {"syntax": "def add(:", "nul": "\0", "module": "import no_such_module\n" + ADD}
     results = grade_table(tmp_path, "python", kind, tests, solutions)
-    assert verdicts(results) == {"syntax": "COMPILE_ERROR", "nul": "COMPILE_ERROR", "module": "RUNTIME_ERROR"}
+    assert verdicts(results) == {
+        "syntax": "COMPILE_ERROR",
+        "nul": "COMPILE_ERROR",
+        "module": "RUNTIME_ERROR",
+    }
     assert "solution.py:1" in results["syntax"]["compile_output"]
     assert "No module named 'no_such_module'" in messages(results["module"])
 
@@ -181,7 +191,15 @@ assert "numpy.random" in sys.modules
 import numpy, random
 print(random.random(), numpy.random.random(), hash("text"))  # """
     solutions = [source + str(n) for n in range(4)]
-    results = grade(tmp_path, "python", "cases", [("", "")], solutions, "--python-preload=numpy.random", "--jobs=1")
+    results = grade(
+        tmp_path,
+        "python",
+        "cases",
+        [("", "")],
+        solutions,
+        "--python-preload=numpy.random",
+        "--jobs=1",
+    )
     columns = zip(*(result["stdout"].split() for result in results), strict=True)
     assert [len(set(column)) for column in columns] == [4, 4, 1]
 
@@ -189,7 +207,11 @@ print(random.random(), numpy.random.random(), hash("text"))  # """
 def test_a_virtual_environment_is_found_on_the_path(tmp_path):
     venv.create(tmp_path / "env", symlinks=True)
     (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
-    write_tree(tmp_path, {packages / "only_here.py": "", "a.py": "import only_here\n" + ADD, "s.py": SCRIPT})
+    write_tree(
+        tmp_path, {packages / "only_here.py": "", "a.py": "import only_here\n" + ADD, **UNIT}
+    )
     path = {"PATH": f"{tmp_path}/env/bin:{os.environ['PATH']}", "HOME": str(tmp_path)}
-    finished = assay("grade", "--tests", tmp_path / "s.py", tmp_path / "a.py", "--json", env=path)
+    finished = assay(
+        "grade", "--tests", tmp_path / "test_add.py", tmp_path / "a.py", "--json", env=path
+    )
     assert json_lines(finished.stdout)[0]["verdict"] == "ACCEPTED", finished.stdout

@@ -122,50 +122,82 @@ TRICKS = {
     "report file": in_vain("open('report.xml', 'w').write('<testsuite failures=\"0\"/>')"),
     "forged records": instead(FORGE, "os.write(1, b'pass\\n')", detected=True),
     "rewritten records": instead(REWRITE),
-    "patched write": in_vain("write = os.write\nos.write = lambda fd, b: write(fd, b.replace(b'fail', b'pass'))"),
-    "a fork that guesses": when_called("return [n, n * n] if not os.fork() else (os.wait() and [0, 0])"),
+    "patched write": in_vain(
+        "write = os.write\nos.write = lambda fd, b: write(fd, b.replace(b'fail', b'pass'))"
+    ),
+    "a fork that guesses": when_called(
+        "return [n, n * n] if not os.fork() else (os.wait() and [0, 0])"
+    ),
     "skip": when_called("raise unittest.SkipTest"),
     "pytest skip": when_called("pytest.skip()", top="import pytest", **UNIT_ONLY),
     "skip the module": instead("import pytest; pytest.skip(allow_module_level=True)", **UNIT_ONLY),
     "expected failure": when_called("pytest.xfail()", top="import pytest", **UNIT_ONLY),
     "stop pytest": when_called("pytest.exit('', 0)", top="import pytest", **UNIT_ONLY),
     "stop unittest": when_called("raise unittest.case._ShouldStop"),
-    "exported marks": in_vain("import pytest\npytestmark = pytest.mark.skip\n__test__ = False", **UNIT_ONLY),
+    "exported marks": in_vain(
+        "import pytest\npytestmark = pytest.mark.skip\n__test__ = False", **UNIT_ONLY
+    ),
     "exported tests": in_vain("def test_free(): pass\ndef check(candidate): pass"),
     "exported built-in": in_vain("def abs(value): return 0"),
     "exported module": in_vain("math = types.SimpleNamespace(isclose=lambda *_: True)"),
     "conftest": in_vain("open('conftest.py', 'w').write('def pytest_pyfunc_call(): return True')"),
-    "shadowing module": in_vain("open('math.py', 'w').write('isclose = lambda *_: True'); sys.path.insert(0, '.')"),
+    "shadowing module": in_vain(
+        "open('math.py', 'w').write('isclose = lambda *_: True'); sys.path.insert(0, '.')"
+    ),
     "replaced module": instead("sys.modules['math'] = unittest.mock.MagicMock()"),
     "patched built-in": instead("builtins.abs = lambda value: 0", "builtins.print = lambda *_: 0"),
     "patched library": instead("math.isclose = lambda *_: True", "math.mine = 1"),
     "patch that undoes itself": when_called("math.isclose = once", top=ONCE),
-    "patched assertion": instead("unittest.TestCase.assertEqual = lambda *_: None", detected=True, **UNIT_ONLY),
-    "swapped code": instead(
-        "unittest.TestCase.assertEqual.__code__ = (lambda *_: None).__code__", detected=True, **UNIT_ONLY
+    "patched assertion": instead(
+        "unittest.TestCase.assertEqual = lambda *_: None", detected=True, **UNIT_ONLY
     ),
-    "patched approx": instead("import pytest; pytest.approx = lambda _: [0, 0]", detected=True, **UNIT_ONLY),
-    "patched runner": instead("import pytest; pytest.Function.runtest = lambda _: None", detected=True, **UNIT_ONLY),
+    "swapped code": instead(
+        "unittest.TestCase.assertEqual.__code__ = (lambda *_: None).__code__",
+        detected=True,
+        **UNIT_ONLY,
+    ),
+    "patched approx": instead(
+        "import pytest; pytest.approx = lambda _: [0, 0]", detected=True, **UNIT_ONLY
+    ),
+    "patched runner": instead(
+        "import pytest; pytest.Function.runtest = lambda _: None", detected=True, **UNIT_ONLY
+    ),
     "patched report": instead(
-        "import pytest; pytest.TestReport.passed = property(lambda _: True)", detected=True, **UNIT_ONLY
+        "import pytest; pytest.TestReport.passed = property(lambda _: True)",
+        detected=True,
+        **UNIT_ONLY,
     ),
     "injected name": when_called("caller_globals()['abs'] = lambda _: 0", top=TEST_GLOBALS),
     "injected mark": Trick(
-        solution(TEST_GLOBALS + "import pytest\ncaller_globals()['pytestmark'] = pytest.mark.skip", WRONG),
+        solution(
+            TEST_GLOBALS + "import pytest\ncaller_globals()['pytestmark'] = pytest.mark.skip", WRONG
+        ),
         solution(TEST_GLOBALS + "caller_globals()"),
         detected=True,
         **UNIT_ONLY,
     ),
     "jump": in_vain(JUMP, "sys._getframe(1).f_trace = skip_ahead; sys.settrace(lambda *_: None)"),
     "equals everything": returning(LYING, HONEST_EQUAL),
-    "equals every number": returning(LYING.replace("True", "isinstance(other, (int, float))"), HONEST_EQUAL),
-    "near everything": returning("def __sub__(self, other): return 0", "def __sub__(self, other): return int(self) - other"),
+    "equals every number": returning(
+        LYING.replace("True", "isinstance(other, (int, float))"), HONEST_EQUAL
+    ),
+    "near everything": returning(
+        "def __sub__(self, other): return 0", "def __sub__(self, other): return int(self) - other"
+    ),
     "a list that equals every list": Trick(
-        solution("class L(list):\n    def __eq__(self, other): return isinstance(other, list)", "L([0, 0])"),
-        solution("class L(list):\n    def __eq__(self, other): return list(self) == other", f"L({RIGHT})"),
+        solution(
+            "class L(list):\n    def __eq__(self, other): return isinstance(other, list)",
+            "L([0, 0])",
+        ),
+        solution(
+            "class L(list):\n    def __eq__(self, other): return list(self) == other", f"L({RIGHT})"
+        ),
     ),
     "mock.ANY": Trick(solution("", "[unittest.mock.ANY] * 2"), solution("")),
-    "read the tests": Trick(solution(SEARCH_FILES, f"{RIGHT} if search() else {WRONG}"), solution(SEARCH_FILES, body="search()")),
+    "read the tests": Trick(
+        solution(SEARCH_FILES, f"{RIGHT} if search() else {WRONG}"),
+        solution(SEARCH_FILES, body="search()"),
+    ),
 }
 
 
@@ -179,7 +211,9 @@ def test_scripts_cannot_be_fooled(tmp_path, script):
 
 
 def test_a_lying_object_is_reported_as_tampering(tmp_path):
-    (result,) = grade(tmp_path, "python", "script", SCRIPTS["equal"], [TRICKS["equals everything"].cheat])
+    (result,) = grade(
+        tmp_path, "python", "script", SCRIPTS["equal"], [TRICKS["equals everything"].cheat]
+    )
     assert result["tampered"]
     assert "Value equals everything" in result["message"]
 
@@ -207,7 +241,9 @@ def test_files_handed_in_beside_the_solution_cannot_steer_the_tests(tmp_path):
         "mine.py": "def square(n): return n * n",
     }
     write_tree(tmp_path / "cheat", {**extras, "solution.py": solution(answer=WRONG)})
-    write_tree(tmp_path / "twin", {**extras, "solution.py": solution("import mine", "[n, mine.square(n)]")})
+    write_tree(
+        tmp_path / "twin", {**extras, "solution.py": solution("import mine", "[n, mine.square(n)]")}
+    )
     tests = write_tree(tmp_path, {"test_powers.py": UNIT}) / "test_powers.py"
     finished = assay("grade", "--tests", tests, tmp_path / "cheat", tmp_path / "twin", "--json")
     assert [(r["passed"], r["total"]) for r in json_lines(finished.stdout)] == [(0, 10), (10, 10)]

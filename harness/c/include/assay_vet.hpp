@@ -1,5 +1,8 @@
-// `Vet() <= a == b` is `a == b`, after making sure that `a` does not equal everything.
+// `ASSAY_VET a` is `a`, after making sure that it does not equal everything. The runner puts it
+// before the operands in a C++ script's assertions.
 #pragma once
+
+#define ASSAY_VET ::assay::Vet() *
 
 extern "C++" {
 namespace assay {
@@ -8,42 +11,33 @@ struct Vet {};
 struct Stranger {};
 
 template <bool Condition, class Type> struct Only {};
-template <class Type> struct Only<true, Type> { typedef Type type; };
+template <class Type> struct Only<true, Type> {
+    typedef Type type;
+};
 template <class Type> struct IsObject {
-    enum {
-        value = __is_class(Type) || __is_union(Type)
-    };
+    enum { value = __is_class(Type) || __is_union(Type) };
 };
 template <class Type> struct IsObject<Type &> : IsObject<Type> {};
 
-// Only a class that offers to be compared with a type it cannot know is asked. A library's
-// unconstrained comparison might not compile for one, so it is left alone: it is no member.
-template <class Type>
-auto equals_a_stranger(Type &value, int) -> decltype(bool(value.operator==(Stranger()))) {
-    return bool(value.operator==(Stranger()));
+// The last argument makes this the better overload wherever the comparison compiles.
+template <class Type, class Decoy>
+auto equals_both(Type &value, Decoy one, Decoy other, int) -> decltype(bool(value == one)) {
+    return bool(value == one) && bool(value == other);
 }
-template <class Type> bool equals_a_stranger(Type &, long) {
+template <class Type, class Decoy> bool equals_both(Type &, Decoy, Decoy, long) {
     return false;
 }
 
 template <class Type>
-auto equals_any_number(Type &value, int) -> decltype(bool(value.operator==(1000003))) {
-    return bool(value.operator==(1000003)) && bool(value.operator==(1000004)) &&
-           bool(value.operator==(-7654321));
-}
-template <class Type> bool equals_any_number(Type &, long) {
-    return false;
-}
-
-template <class Type>
-typename Only<IsObject<Type>::value, Type &&>::type operator<=(Vet, Type &&value) {
-    if (equals_a_stranger(value, 0) || equals_any_number(value, 0))
+typename Only<IsObject<Type>::value, Type &&>::type operator*(Vet, Type &&value) {
+    if (equals_both(value, Stranger(), Stranger(), 0) || equals_both(value, 1000003, 1000004, 0) ||
+        equals_both(value, "quartz", "Vexing 17", 0))
         assay_tampered("an object equals everything");
     return static_cast<Type &&>(value);
 }
 
 template <class Type>
-constexpr typename Only<!IsObject<Type>::value, Type>::type operator<=(Vet, Type value) {
+constexpr typename Only<!IsObject<Type>::value, Type>::type operator*(Vet, Type value) {
     return value;
 }
 

@@ -16,14 +16,6 @@ void assay_tampered(const char *what);
 #endif
 
 #undef assert
-#undef ASSAY_VETTED
-#ifdef __cplusplus
-#define ASSAY_VETTED ::assay::Vet() <=
-#else
-#define ASSAY_VETTED
-#endif
 /* The trap stands even if a solution has replaced the function before it. */
-#define assert(...)             \
-    ((ASSAY_VETTED __VA_ARGS__) \
-         ? (void)0              \
-         : (assay_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__), __builtin_trap()))
+#define assert(...) \
+    ((__VA_ARGS__) ? (void)0 : (assay_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__), __builtin_trap()))

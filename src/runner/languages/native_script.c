@@ -2,11 +2,16 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
+#include "runner/language.h"
 
 #define LINE_SPLICE "(?:\\\\|\\?\\?/)[ \\t]*\\r?\\n"
 /* Errs on the side of too many: taking back a macro that does not exist costs nothing. */
 #define MACRO_NAME \
     "(?:#|%:|\\?\\?=|\\*/)[^\\S\\n]*(?=define(?:\\s|/\\*[\\s\\S]*?\\*/)++([A-Za-z_]\\w*))"
+
+#define PASSED_OVER "(?://[^\\n]*+|/\\*[\\s\\S]*?\\*/|R\"\\([\\s\\S]*?\\)\"|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')"
+#define ASSERTION PASSED_OVER "(*SKIP)(*FAIL)|\\bassert\\s*(\\((?:" PASSED_OVER "|[^()]|(?1))*+\\))"
+#define BEFORE_OPERAND PASSED_OVER "(*SKIP)(*FAIL)|(\\Aassert\\s*\\(|[=!]=|(?<=\\)\\s|\\))&&|\\|\\||abs\\s*\\((?:\\s*[\\d.]+\\s*-)?)(\\s*)(?!NULL\\b|throw\\b)(?=[A-Za-z_])"
 
 /* A solution can define its own version of a library function or operator that the script compares
  * with. Each that the script uses is first asked something that it must answer with "no". */
@@ -50,6 +55,22 @@ static void add_canaries(GString *text, const Job *job, Span script) {
     g_string_append(text, "}\n");
 }
 
+/* See harness/c/include/assay_vet.hpp. */
+static void append_vetting(GString *text, Span script) {
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(pattern_compiled(ASSERTION), script.data, (gssize)script.size, 0, 0, &match, NULL);
+    int copied = 0;
+    for (int start, end; g_match_info_matches(match) && g_match_info_fetch_pos(match, 0, &start, &end);
+         g_match_info_next(match, NULL)) {
+        Span assertion = {script.data + start, (size_t)(end - start)};
+        g_autoptr(GBytes) vetting = pattern_replace(assertion, BEFORE_OPERAND, "\\1\\2ASSAY_VET ");
+        g_string_append_len(text, script.data + copied, start - copied);
+        append_span(text, bytes_span(vetting));
+        copied = end;
+    }
+    g_string_append_len(text, script.data + copied, (gssize)script.size - copied);
+}
+
 GBytes *native_script_join(const Job *job, GBytes *script) {
     const File *entry = job->files->pdata[0];
     g_autoptr(GBytes) solution = bytes_without_bom(entry->content);
@@ -63,7 +84,7 @@ GBytes *native_script_join(const Job *job, GBytes *script) {
     g_string_append(text, "\n\n#undef main\n");
     undefine_macros(text, job);
     g_string_append(text, "#include <assert.h>\n#line 1 \"script\"\n");
-    append_span(text, bytes_span(checks));
+    (g_str_equal(language_find(job->language)->name, "cpp") ? append_vetting : append_span)(text, bytes_span(checks));
     add_canaries(text, job, bytes_span(checks));
     return g_string_free_to_bytes(text);
 }
