@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "challenge/assembly.h"
 #include "challenge/source.h"
 
@@ -20,10 +21,9 @@ static char *mask_of(const Merge *merge, const GString *text) {
 
 /* Replaces each match that lies outside comments and literals. What was there goes to `taken`, a
  * line each, unless that is NULL. */
-static void rewrite(const Merge *merge, GString *text, const char *pattern, const char *replacement,
-                    GString *taken) {
+static void rewrite_matches(const Merge *merge, GString *text, const GRegex *regex,
+                            const char *replacement, GString *taken) {
     g_autofree char *mask = mask_of(merge, text);
-    g_autoptr(GRegex) regex = source_pattern(pattern);
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GString) rewritten = g_string_new(NULL);
     int copied = 0, start, end;
@@ -38,6 +38,11 @@ static void rewrite(const Merge *merge, GString *text, const char *pattern, cons
     }
     g_string_append(rewritten, text->str + copied);
     g_string_assign(text, rewritten->str);
+}
+
+static void rewrite(const Merge *merge, GString *text, const char *pattern, const char *replacement,
+                    GString *taken) {
+    rewrite_matches(merge, text, pattern_compiled(pattern), replacement, taken);
 }
 
 /* Removes the statements of `text` that define a name which `other` defines too. With `only`, just
@@ -108,7 +113,7 @@ static void merge_c(Merge *merge) {
 /* The name of the last class at the top level that opens before `limit`, or NULL. Sets `body` to
  * the offset after its brace. */
 static char *enclosing_class(const char *mask, size_t limit, size_t *body) {
-    g_autoptr(GRegex) regex = source_pattern("\\bclass\\s+(\\w+)[^{;]*\\{");
+    const GRegex *regex = pattern_compiled("\\bclass\\s+(\\w+)[^{;]*\\{");
     g_autoptr(GMatchInfo) match = NULL;
     char *name = NULL;
     int counted = 0, depth = 0, start, end;
@@ -135,8 +140,9 @@ static void adopt_class(Merge *merge, const char *mask, size_t method) {
     if (wanted && given) {
         g_string_insert(merge->code, (gssize)body, merge->context->str + helpers);
         g_autofree char *pattern = g_strdup_printf("\\b%s\\b", given);
-        if (!source_mention(mask, wanted))
-            rewrite(merge, merge->code, pattern, wanted, NULL);
+        g_autoptr(GRegex) name = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        if (name && !source_mention(mask, wanted))
+            rewrite_matches(merge, merge->code, name, wanted, NULL);
     }
     g_string_truncate(merge->context, 0);
 }
@@ -157,8 +163,8 @@ static void merge_java(Merge *merge) {
 
 /* Adds each import once. With `user`, only those that it mentions, as Go demands. */
 static void add_go_imports(Merge *merge, const char *declarations, const char *user) {
-    g_autoptr(GRegex) regex =
-        source_pattern("(?:\\b(?!import\\b)\\w+[ \\t]+|\\.[ \\t]+)?\"(?:[^\"\\n]*/)?([^\"\\n]+)\"");
+    const GRegex *regex = pattern_compiled(
+        "(?:\\b(?!import\\b)\\w+[ \\t]+|\\.[ \\t]+)?\"(?:[^\"\\n]*/)?([^\"\\n]+)\"");
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, declarations, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "challenge/assembly.h"
 #include "challenge/source.h"
 
@@ -22,9 +23,10 @@ static bool declares_class_of(const Variant *variant, const File *entry, const c
     if (!g_str_has_suffix(name, ".java"))
         return false;
     g_autofree char *mask = source_mask(variant->language, bytes_span(entry->content));
-    g_autofree char *class = g_regex_escape_string(name, (int)(strlen(name) - strlen(".java")));
-    g_autofree char *pattern = g_strdup_printf("^(?:\\w+ +)*(?:class|enum|record) +%s\\b", class);
-    return source_matches(mask, pattern);
+    g_autofree char *wanted = g_strndup(name, strlen(name) - strlen(".java"));
+    g_autoptr(GPtrArray) declared =
+        pattern_captures((Span){mask, strlen(mask)}, "^(?:\\w+ +)*(?:class|enum|record) +(\\w+)");
+    return g_ptr_array_find_with_equal_func(declared, wanted, g_str_equal, NULL);
 }
 
 /* The starter's other files are part of a solution unless it brings its own. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/pattern.h"
 
 #define C_FUNCTION \
     "(?:^|(?<=[{};]))[^\\n=;(){}]*[\\w>\\]*&][ \\t*&]+(\\w+)\\s*\\([^;{}]*\\)[^;{}()]*\\{"
@@ -113,13 +114,8 @@ char *source_mask_text(const Language *language, const char *code) {
     return source_mask(language, (Span){code, strlen(code)});
 }
 
-GRegex *source_pattern(const char *pattern) {
-    return g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-}
-
 bool source_matches(const char *mask, const char *pattern) {
-    g_autoptr(GRegex) regex = source_pattern(pattern);
-    return g_regex_match(regex, mask, 0, NULL);
+    return pattern_matches((Span){mask, strlen(mask)}, pattern);
 }
 
 int source_depth(const char *mask, size_t size) {
@@ -135,18 +131,10 @@ static void definition_free(void *data) {
     g_free(definition);
 }
 
-static const GRegex *definition_pattern(const Syntax *syntax) {
-    static GRegex *compiled[G_N_ELEMENTS(syntaxes)];
-    GRegex **regex = &compiled[syntax - syntaxes];
-    if (g_once_init_enter(regex))
-        g_once_init_leave(regex, source_pattern(syntax->definition));
-    return *regex;
-}
-
 GPtrArray *source_definitions(const Language *language, const char *mask) {
     GPtrArray *definitions = g_ptr_array_new_with_free_func(definition_free);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(definition_pattern(syntax_of(language)), mask, 0, &match);
+    g_regex_match(pattern_compiled(syntax_of(language)->definition), mask, 0, &match);
     for (int last = 0, depth = 0, start; g_match_info_matches(match); last = start) {
         g_match_info_fetch_pos(match, 0, &start, NULL);
         depth += source_depth(mask + last, (size_t)(start - last));

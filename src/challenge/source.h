@@ -26,7 +26,6 @@ int source_depth(const char *mask, size_t size);
 size_t source_statement_end(const char *mask, size_t start);
 /* Where `word` first occurs other than in a longer name or as a member, or NULL. */
 const char *source_mention(const char *mask, const char *word);
-/* Whether a pattern, in which ^ starts any line, matches. */
+/* As pattern_matches. */
 bool source_matches(const char *mask, const char *pattern);
-GRegex *source_pattern(const char *pattern);
 bool language_is(const Language *language, const char *name);

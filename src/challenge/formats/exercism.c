@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "challenge/formats/format.h"
 #include "challenge/source.h"
 
@@ -63,14 +64,9 @@ static bool is_support_file(const Exercise *exercise, const char *name) {
 }
 
 static void enable_tests(File *file) {
-    g_autoptr(GRegex) marker =
-        source_pattern("^[ \\t]*@(?:Disabled|Ignore)\\b(?:\\(\"[^\"\\n]*\"\\))?[ \\t]*");
-    Span text = bytes_span(file->content);
-    char *enabled = g_regex_replace_literal(marker, text.data, (gssize)text.size, 0, "", 0, NULL);
-    if (!enabled)
-        return;
-    g_bytes_unref(file->content);
-    file->content = bytes_take_text(enabled);
+    g_autoptr(GBytes) disabled = file->content;
+    file->content = pattern_replace(
+        bytes_span(disabled), "^[ \\t]*@(?:Disabled|Ignore)\\b(?:\\(\"[^\"\\n]*\"\\))?[ \\t]*", "");
 }
 
 static void add_files(const Exercise *exercise, Challenge *challenge, Variant *variant) {

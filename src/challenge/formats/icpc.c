@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "challenge/formats/icpc_package.h"
 
 enum {
@@ -68,9 +69,8 @@ static double side_file_seconds(const Package *package, const char *name, const 
     if (!tree_has(package->folder, name))
         return 0;
     g_autoptr(GBytes) content = tree_read_text(package->folder, name, package->error);
-    g_autofree char *text = bytes_to_text(content);
-    g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_MULTILINE, 0);
-    double seconds = parts[0] && parts[1] ? g_ascii_strtod(parts[1], NULL) : 0;
+    g_autofree char *number = pattern_capture(bytes_span(content), pattern);
+    double seconds = number ? g_ascii_strtod(number, NULL) : 0;
     return CLAMP(seconds, 0, MOST_SECONDS);
 }
 

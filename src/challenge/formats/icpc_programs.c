@@ -122,7 +122,7 @@ static bool glob_matches(const char *glob, const char *path) {
     g_string_replace(pattern, "\\}", ")", 0);
     g_string_replace(pattern, ",", "|", 0);
     g_string_append(g_string_prepend(pattern, "^(?:"), ")(?:/|$)");
-    g_autoptr(GRegex) regex = source_pattern(pattern->str);
+    g_autoptr(GRegex) regex = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
     return regex && g_regex_match(regex, path, 0, NULL);
 }
 
