@@ -122,6 +122,10 @@ bool journal_append(Journal *journal, const json_t *record, Place *place, GError
     return write_line(journal, (Span){line->str, line->len}, place, error);
 }
 
+const char *journal_last_line(const Journal *journal) {
+    return journal->buffer->str;
+}
+
 bool journal_copy(Journal *to, const Journal *from, Place *place, GError **error) {
     g_autofree char *line = read_line(from, *place, error);
     return line && write_line(to, (Span){line, place->size}, place, error);

@@ -24,6 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
 
 /* The line reaches the operating system whole, or not at all. `place` may be NULL. */
 bool journal_append(Journal *journal, const json_t *record, Place *place, GError **error);
+/* The text of the line that journal_append wrote last. */
+const char *journal_last_line(const Journal *journal);
 /* Appends a line of another journal, and changes `place` to its new one. */
 bool journal_copy(Journal *to, const Journal *from, Place *place, GError **error);
 /* Takes what was appended to the disk itself. */

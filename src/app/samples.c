@@ -103,10 +103,6 @@ static const Entrant *entrant_of(Reading *reading, const json_t *sample) {
     return entrant;
 }
 
-static int add_to_digest(const char *text, size_t size, void *digest) {
-    return crypto_generichash_update(digest, (const unsigned char *)text, size);
-}
-
 static bool add_sample(Reading *reading, const PlanTask *task, const json_t *record,
                        GError **error) {
     Plan *plan = reading->plan;
@@ -119,13 +115,13 @@ static bool add_sample(Reading *reading, const PlanTask *task, const json_t *rec
     if (plan->request->samples_per_task && sample.index >= plan->request->samples_per_task)
         return true;
     g_hash_table_insert(counts, (void *)task, GUINT_TO_POINTER(sample.index + 1));
-    Digest digest;
-    digest_init(&digest);
-    json_dump_callback(record, add_to_digest, &digest, JSON_COMPACT);
-    g_autofree char *key = digest_finish(&digest);
-    g_strlcpy(sample.key, key, sizeof sample.key);
     if (!journal_append(plan->spool, record, &sample.source, error))
         return false;
+    Digest digest;
+    digest_init(&digest);
+    digest_add_text(&digest, journal_last_line(plan->spool));
+    g_autofree char *key = digest_finish(&digest);
+    g_strlcpy(sample.key, key, sizeof sample.key);
     g_array_append_val(plan->samples, sample);
     return true;
 }

@@ -82,6 +82,8 @@ static TaskScore *task_of(ModelScore *model, const json_t *record, size_t order)
 static void add_reply(ModelScore *model, const json_t *attempt) {
     g_autoptr(Reply) reply = reply_from_json(attempt);
     usage_add(&model->usage, &reply->usage);
+    if (reply->requests == 1)
+        model->longest_reply = MAX(model->longest_reply, reply->usage.output);
     model->replies += reply->finish != FINISH_FAILED;
     model->truncated += reply->finish == FINISH_TRUNCATED;
     model->refused += reply->finish == FINISH_REFUSED;

@@ -31,6 +31,7 @@ typedef struct {
     unsigned samples, planned_samples;
     unsigned verdicts[TRY_COUNT][VERDICT_COUNT];
     unsigned replies, truncated, refused;
+    int64_t longest_reply; /* in tokens, of those that took one request */
     Usage usage;
     int64_t latency_ms; /* over all replies */
     bool priced;

@@ -164,6 +164,10 @@ static bool is_blank(const GString *text) {
 static void handle_answer(Client *client, Call *call, Draft *draft) {
     Reply *reply = call->reply;
     Finish finish = finish_of(client->model->endpoint->provider, draft);
+    /* Ollama's Responses API calls a reply completed when the cap has cut it. */
+    const json_t *cap = client->options->max_tokens;
+    if (finish == FINISH_COMPLETE && cap && draft->usage.output == json_integer_value(cap))
+        finish = FINISH_TRUNCATED;
     if (finish == FINISH_COMPLETE && is_blank(call->text) && is_blank(draft->text)) {
         bool again = ++call->empty_replies < MOST_EMPTY_REPLIES;
         Fault empty = {again ? FAULT_TRANSIENT : FAULT_REQUEST, .message = "the reply was empty"};

@@ -42,7 +42,11 @@ def test_a_reply_arrives_whole(bench, provider):
 def test_the_token_limit_is_obeyed_and_labelled(bench, provider):
     model = f"{provider}/{os.environ['TEST_OLLAMA_MODEL']}"
     score = bench.score("--model", model, "--temperature", 0, "--max-tokens", 5)
-    assert (score["output_tokens"], score["truncated"]) == (5, 1)
+    # Ollama knows only max_tokens, which OpenAI's own models refuse.
+    if provider == "openai" and score["output_tokens"] > 5:
+        assert "ignored the token limit" in score["notes"][0]
+    else:
+        assert (score["output_tokens"], score["truncated"]) == (5, 1)
 
 
 def test_a_missing_model_stops_the_run(bench, provider):

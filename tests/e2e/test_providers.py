@@ -103,6 +103,11 @@ def test_chosen_parameters_go_under_the_providers_names(bench, provider):
         assert request.headers["anthropic-version"] == "2023-06-01"
 
 
+def test_a_limit_that_is_reached_or_ignored_is_noticed(bench):
+    assert bench.score("--model", "openai-responses/m", "--max-tokens", 50)["truncated"] == 1
+    assert "ignored" in bench.score("--model", "openai/m", "--max-tokens", 9)["notes"][0]
+
+
 def test_each_sample_has_its_own_seed(bench):
     bench.score("--model", "openai/m", "-n", 3, "--seed", 10)
     assert sorted(request.body["seed"] for request in bench.server.requests) == [10, 11, 12]
