@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/list.h"
 
 #define LINE_BREAK " | "
 
@@ -37,14 +38,28 @@ static void append_words(GString *line, const char *text, bool one_line) {
     }
 }
 
+/* One frame of a stack trace says where; the others are noise in a summary. */
+static void cut_stack_trace(GString *line) {
+    const char *first = strstr(line->str, LINE_BREAK "at ");
+    const char *second = first ? strstr(first + 1, LINE_BREAK "at ") : NULL;
+    if (second)
+        g_string_truncate(line, (size_t)(second - line->str));
+}
+
 char *failure_cause(const json_t *attempt, bool truncated) {
     const char *log = json_text_or_empty(attempt, "compile_output");
-    bool compiled = !json_text_is(attempt, "verdict", verdict_name(VERDICT_COMPILE_ERROR));
+    const char *message = json_text_or_empty(attempt, "message");
+    const char *err = json_text_or_empty(attempt, "stderr");
     GString *line = g_string_new(truncated ? "(truncated reply) " : "");
-    if (!compiled && *log)
+    if (*log && json_text_is(attempt, "verdict", verdict_name(VERDICT_COMPILE_ERROR)))
         append_words(line, first_error(log), true);
     else
-        append_words(line, json_text_or_empty(attempt, "message"), false);
+        append_words(line, message, false);
+    cut_stack_trace(line);
+    /* How a process ended does not say why. */
+    if (*err &&
+        (g_str_has_prefix(message, "exited with") || g_str_has_prefix(message, "killed by")))
+        append_words(g_string_append(line, ": "), first_error(err + strspn(err, "\n")), true);
     return g_strchomp(g_string_free(line, false));
 }
 
@@ -104,10 +119,20 @@ static void join(FailureGroup *group, const char *cause, const FailedSample *sam
     }
 }
 
+/* A task's samples that fail in the very same words share a group. */
+static FailureGroup *own_group(Failures *failures, Verdict verdict, const char *cause,
+                               const FailedSample *sample) {
+    FOR_EACH (FailureGroup, group, failures->singly)
+        if (group->verdict == verdict && group->examples[0].challenge == sample->challenge &&
+            g_str_equal(group->cause, cause))
+            return group;
+    return add_group(failures->singly, verdict);
+}
+
 void failures_add(Failures *failures, Verdict verdict, const char *cause,
                   const FailedSample *sample) {
     if (++failures->count <= FAILURES_LISTED_SINGLY)
-        join(add_group(failures->singly, verdict), cause, sample);
+        join(own_group(failures, verdict, cause, sample), cause, sample);
     g_autofree char *shape = shape_of(verdict, cause);
     if (failures->groups->len >= MOST_GROUPS && !g_hash_table_contains(failures->by_shape, shape)) {
         cause = "other causes";

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     unsigned count;
     GPtrArray *groups; /* FailureGroup, the largest first once sorted */
-    GPtrArray *singly; /* a group of one for each failure, while they are few */
+    GPtrArray *singly; /* a group for each distinct failure, while they are few */
     GHashTable *by_shape;
 } Failures;
 

@@ -54,10 +54,14 @@ void run_folder_close(RunFolder *folder) {
     g_free(folder);
 }
 
+char *run_folder_home(void) {
+    return g_build_filename(g_get_user_state_dir(), "assay", "runs", NULL);
+}
+
 char *run_folder_default(const char *name) {
+    g_autofree char *home = run_folder_home();
     for (unsigned number = 1;; number++) {
-        g_autofree char *path =
-            g_strdup_printf("%s/assay/runs/%s-%u", g_get_user_state_dir(), name, number);
+        g_autofree char *path = g_strdup_printf("%s/%s-%u", home, name, number);
         json_auto_t *manifest = run_manifest_read(path, NULL);
         if (!json_is_true(json_at(manifest, "finished")))
             return g_steal_pointer(&path);

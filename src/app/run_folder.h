@@ -24,6 +24,8 @@ RunFolder *run_folder_open(const char *path, GError **error);
 void run_folder_close(RunFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunFolder, run_folder_close)
 
+/* The folder of the runs for which the user named none. */
+char *run_folder_home(void);
 /* Where a run goes when the user names no folder: the unfinished one of that name, or a new one. */
 char *run_folder_default(const char *name);
 json_t *run_manifest_read(const char *path, GError **error);

@@ -229,19 +229,43 @@ static int conclude(const Evaluation *evaluation, const RunFolder *folder, doubl
     return judge(scores, threshold, error);
 }
 
+typedef struct {
+    Suite *suite;
+    const PlanRequest *request;
+    GError *error;
+} Planning;
+
+static void *make_plan(void *data) {
+    Planning *planning = data;
+    return plan_new(planning->suite, planning->request, &planning->error);
+}
+
+/* Reads the samples while the runner starts. A fault in the user's input is the one to report.
+ * The results folder need not exist until the first toolchain is probed. */
+static Plan *plan_and_start(Suite *suite, const PlanRequest *request, Dispatcher **dispatcher,
+                            GError **error) {
+    Planning planning = {suite, request};
+    GThread *reader = g_thread_new("plan", make_plan, &planning);
+    g_autofree char *runs = flags.out ? g_strdup(flags.out) : run_folder_home();
+    const char *hidden[] = {suite->path, runs, request->samples_path, NULL};
+    *dispatcher = dispatcher_start(hidden, error);
+    g_autoptr(Plan) plan = g_thread_join(reader);
+    if (!plan) {
+        g_clear_error(error);
+        g_propagate_error(error, planning.error);
+    }
+    return *dispatcher ? g_steal_pointer(&plan) : NULL;
+}
+
 static int evaluate(Suite *suite, const PlanRequest *request, double threshold, GError **error) {
-    g_autoptr(Plan) plan = plan_new(suite, request, error);
+    g_autoptr(Dispatcher) dispatcher = NULL;
+    g_autoptr(Plan) plan = plan_and_start(suite, request, &dispatcher, error);
     if (!plan)
         return ERROR_INPUT;
     g_autofree char *name = !flags.out && plan_is_paid(plan) ? plan_name(plan) : NULL;
     g_autofree char *path = name ? run_folder_default(name) : g_strdup(flags.out);
     g_autoptr(RunFolder) folder = path ? run_folder_open(path, error) : NULL;
-    if (path && !folder)
-        return ERROR_INPUT;
-    const char *samples = request->samples_path;
-    const char *hidden[] = {suite->path, samples ? samples : path, samples ? path : NULL, NULL};
-    g_autoptr(Dispatcher) dispatcher = dispatcher_start(hidden, error);
-    if (!dispatcher || !plan_settle(plan, dispatcher, error))
+    if ((path && !folder) || !plan_settle(plan, dispatcher, error))
         return ERROR_UNAVAILABLE;
     g_autoptr(Evaluation) evaluation = evaluation_new(plan, dispatcher, folder, error);
     if (!evaluation)

@@ -58,12 +58,12 @@ static void print_failures(const Scoreboard *scores, const ModelScore *model) {
         if (grouped && shown++ == MOST_GROUPS)
             break;
         left -= group->count;
-        printf(grouped ? "  %u x " : "  ", group->count);
+        printf(grouped || group->count > 1 ? "  %u x " : "  ", group->count);
         print_verdict(group->verdict);
         fputs("  ", stdout);
         print_examples(scores, group);
-        print_safely(*group->cause ? "\n      %s%s\n" : "\n", group->count > 1 ? "e.g. " : "",
-                     group->cause);
+        print_safely(*group->cause ? "\n      %s%s\n" : "\n",
+                     grouped && group->count > 1 ? "e.g. " : "", group->cause);
     }
     if (left > 0)
         printf("  and %u more, of rarer causes\n", left);

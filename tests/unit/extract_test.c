@@ -67,6 +67,7 @@ static const Shape shapes[] = {
     {"a stub afterwards", "```$L\n$F```\nUse it so:\n```$L\n$S```", "$F"},
     {"a helper before", "A helper:\n```$L\n$H```\nThen:\n```$L\n$F```", "$H$F"},
     {"a helper afterwards", "```$L\n$F```\nIt needs:\n```$L\n$H```", "$H$F"},
+    {"a helper in the draft", "```$L\n$H$D```\nOnly this changes:\n```$L\n$F```", "$H$F"},
     {"shell and output", "```sh\nrun it\n```\n```$L\n$F```\nPrints:\n```\nhalf(4) = 2\n```", "$F"},
     {"an example apart", "```$L\n$F```\nFor example:\n```$L\n$E```", "$F"},
     {"an example within", "```$L\n$H$F$E```", "$H$F"},

@@ -27,7 +27,7 @@ const char html_style[] =
     ".share{fill:var(--tone)}.verdict{color:var(--tone);font-size:12px;font-weight:600;"
     "white-space:nowrap;margin-right:10px}.verdict::before{content:'\\25A0\\A0'}\n"
     ".map{display:flex;flex-wrap:wrap;gap:2px}.map a{width:14px;height:14px;border-radius:3px;"
-    "background:color-mix(in oklch,var(--good) var(--share),var(--bad))}"
+    "background:linear-gradient(0deg,var(--good) var(--share),#f0b4b4 0)}"
     ".map a.none{background:var(--line)}\n"
     ".sample{border-top:1px solid var(--line);content-visibility:auto;"
     "contain-intrinsic-size:auto 36px}\n"

@@ -4,7 +4,7 @@
 #include "base/list.h"
 
 enum {
-    MOST_CAUSES = 15,
+    MOST_CAUSES = 8,
     MOST_FLIPS = 60,
 };
 
@@ -134,9 +134,10 @@ void html_comparisons(FILE *out, const GPtrArray *contenders) {
 }
 
 void html_task_map(FILE *out, const GPtrArray *contenders) {
-    fputs("<section><h2>Tasks</h2><p class=soft>From red (no sample passed) to green (all did). "
-          "Choose one to see its samples.<table>\n",
-          out);
+    fputs(
+        "<section><h2>Tasks</h2><p class=soft>Each square is filled as far as its samples passed. "
+        "Choose one to see its samples.<table>\n",
+        out);
     FOR_EACH (Contender, contender, contenders) {
         markup_print(out, "<tr><td class=name>%s<td><div class=map>", contender->title);
         FOR_EACH (TaskScore, task, contender->model->tasks) {

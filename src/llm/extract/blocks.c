@@ -60,7 +60,7 @@ static bool cut_reasoning(GString *text, const char *open, const char *close) {
 static const char sentence[] =
     "^(?:\\*\\*|\\d+[.)] |[-*] |#{2,6} |`|</?[a-z]+>$|\\[/?[A-Z]+\\]$|---"
     "|[A-Z\\x80-\\xff][^=;{}]*(?:[.:!?]|[\\x80-\\xff])$"
-    "|[A-Z][a-z']*,?(?: [\\w'`,-]+){3,}(?: .*)?(?<![;{(,\\[])$)";
+    "|[A-Z][a-z']*,?(?: [\\w'`,-]++){3}(?: .*+)?(?<![;{(,\\[])$)";
 static const char code_like[] = "[(=;{]|\\b(?:return|import|def|class|pass)\\b";
 
 static size_t line_length(const char *text) {

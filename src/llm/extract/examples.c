@@ -42,19 +42,6 @@ static bool calls_wanted(const Listing *listing, const Part *part) {
     return false;
 }
 
-/* Whether a definition reads a variable, as opposed to having a parameter or a local so named. */
-static bool reads(const Part *definition, const char *name) {
-    if (!part_mentions(definition, name))
-        return false;
-    const char *at = g_hash_table_lookup(definition->words, name);
-    const char *after = at + strlen(name) + strspn(at + strlen(name), " ");
-    const char *line_end = strchr(definition->mask, '\n');
-    bool parameter = line_end && at < line_end && *after != '(' &&
-                     !memchr(definition->mask, '=', (size_t)(at - definition->mask));
-    return !parameter && !(*after == '=' && after[1] != '=') && !g_str_has_prefix(after, "in ") &&
-           !g_str_has_prefix(after, "of ");
-}
-
 /* A function that calls the answer, and that the answer does not use: main, test and the like. */
 static bool is_driver(const Listing *listing, const Part *part) {
     if (part->kind != PART_DEFINITION || is_wanted(listing, part) || !calls_wanted(listing, part))
@@ -74,7 +61,8 @@ static bool is_needed(const Listing *listing, const Part *variable) {
     FOR_EACH (Part, other, listing->parts) {
         bool user = other->kind == PART_DEFINITION || is_wanted(listing, other) ||
                     text_matches(other->mask, exporting);
-        if (user && !other->dropped && reads(other, variable->name) && !is_driver(listing, other))
+        if (user && !other->dropped && part_reads(other, variable->name) &&
+            !is_driver(listing, other))
             return true;
     }
     return false;
@@ -101,7 +89,7 @@ static bool serves_only_examples(const Listing *listing, const Part *part) {
     FOR_EACH (Part, other, listing->parts) {
         if (other == part || !part_mentions(other, part->name))
             continue;
-        if (!other->dropped && (other->kind != PART_DEFINITION || reads(other, part->name)))
+        if (!other->dropped && (other->kind != PART_DEFINITION || part_reads(other, part->name)))
             return false;
         served |= other->dropped;
     }
@@ -155,7 +143,7 @@ static void drop_unfinished_tail(const Listing *listing) {
     bool answered = false;
     FOR_EACH (Part, part, listing->parts) {
         if (part != last && !part->dropped && part_mentions(part, last->name) &&
-            reads(part, last->name))
+            part_reads(part, last->name))
             return;
         answered |= is_wanted(listing, part);
     }

@@ -24,7 +24,7 @@ typedef struct {
     const Block *block;
     GPtrArray *parts;
     const char *file_name; /* if it is a file beside the entry file */
-    bool taken;
+    bool defines_wanted, taken;
 } Candidate;
 
 typedef struct {
@@ -96,10 +96,11 @@ static void gather(Extraction *extraction, const GPtrArray *blocks) {
             continue;
         Candidate *candidate = g_new(Candidate, 1);
         *candidate = (Candidate){block, outline(language, span_of(block->code))};
+        candidate->defines_wanted = defines_wanted(extraction, candidate);
         const Language *label = language_of_block(block);
         bool kin = label && g_str_equal(label->harness, language->harness);
         if (label == language || (!any_labelled && (!*block->info || kin)) ||
-            ((!any_labelled || !*block->info) && defines_wanted(extraction, candidate)))
+            ((!any_labelled || !*block->info) && candidate->defines_wanted))
             g_ptr_array_add(extraction->candidates, candidate);
         else
             candidate_free(candidate);
@@ -135,14 +136,14 @@ static bool is_cut_short(const Extraction *extraction, const Candidate *candidat
 }
 
 static Rank rank(const Extraction *extraction, const Candidate *candidate) {
-    if (!defines_wanted(extraction, candidate))
+    if (!candidate->defines_wanted)
         return RANK_OTHER;
     const GString *code = candidate->block->code;
     FOR_EACH (Candidate, other, extraction->candidates) {
         const GString *whole = other->block->code;
         if (whole->len > code->len &&
-            (is_excerpt(code, whole) || (!candidate->block->closed && whole->len > 2 * code->len &&
-                                         defines_wanted(extraction, other))))
+            (is_excerpt(code, whole) ||
+             (!candidate->block->closed && whole->len > 2 * code->len && other->defines_wanted)))
             return RANK_FRAGMENT;
     }
     FOR_EACH (Part, part, candidate->parts)
@@ -197,36 +198,62 @@ static void find_starter_files(const Extraction *extraction) {
                 candidate->file_name = file->name;
 }
 
-static bool is_missing(const Extraction *extraction, const char *name) {
-    bool used = g_hash_table_contains(extraction->wanted, name);
-    FOR_EACH (Candidate, candidate, extraction->candidates)
-        FOR_EACH (Part, part, candidate->taken ? candidate->parts : NULL) {
-            if (g_strcmp0(part->name, name) == 0)
-                return false;
-            used |= part_mentions(part, name);
-        }
-    return used;
+/* The names in the blocks taken so far. */
+typedef struct {
+    GHashTable *defined, *used;
+} Scope;
+
+static void take(Candidate *candidate, const Scope *scope) {
+    candidate->taken = true;
+    FOR_EACH (Part, part, candidate->parts) {
+        if (part->name)
+            g_hash_table_add(scope->defined, part->name);
+        GHashTableIter words;
+        g_hash_table_iter_init(&words, part->words);
+        for (void *word; g_hash_table_iter_next(&words, &word, NULL);)
+            g_hash_table_add(scope->used, word);
+    }
+}
+
+static bool is_missing(const Extraction *extraction, const Scope *scope, const char *name) {
+    return !g_hash_table_contains(scope->defined, name) &&
+           (g_hash_table_contains(scope->used, name) ||
+            g_hash_table_contains(extraction->wanted, name));
 }
 
 /* A block of imports, or of helpers that the answer uses and does not define. */
-static bool is_companion(const Extraction *extraction, const Candidate *candidate) {
+static bool is_companion(const Extraction *extraction, const Scope *scope,
+                         const Candidate *candidate) {
     bool only_imports = true;
     FOR_EACH (Part, part, candidate->parts) {
         bool constant = part->kind == PART_VARIABLE && g_ascii_isupper(*part->name);
         if ((part->kind == PART_DEFINITION || constant) && !g_str_equal(part->name, "main") &&
-            is_missing(extraction, part->name))
-            return !defines_wanted(extraction, candidate) || !extraction->variant->entry_point;
+            is_missing(extraction, scope, part->name))
+            return true;
         only_imports &= part->kind == PART_IMPORT || part->kind == PART_PACKAGE;
     }
     return only_imports;
 }
 
-static void take_companions(const Extraction *extraction) {
-    for (bool more = true; more;) {
+/* The latest version of a helper is the one that the model meant. */
+static void take_with_companions(const Extraction *extraction, Candidate *answer) {
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    const Scope scope = {defined, used};
+    take(answer, &scope);
+    /* Nothing can stand before a body. */
+    bool more = !extraction->variant->prefix || answer->defines_wanted;
+    if (extraction->variant->entry_point && answer->defines_wanted)
+        g_hash_table_add(defined, extraction->variant->entry_point);
+    while (more) {
         more = false;
-        FOR_EACH (Candidate, candidate, extraction->candidates)
-            if (!candidate->taken && !candidate->file_name && is_companion(extraction, candidate))
-                more = candidate->taken = true;
+        for (unsigned i = extraction->candidates->len; i-- > 0;) {
+            Candidate *other = extraction->candidates->pdata[i];
+            if (!other->taken && !other->file_name && is_companion(extraction, &scope, other)) {
+                take(other, &scope);
+                more = true;
+            }
+        }
     }
 }
 
@@ -243,12 +270,22 @@ static void append_imports(GString *code, const Part *part) {
     }
 }
 
+static bool is_used_by_definition(const Candidate *candidate, const char *name) {
+    FOR_EACH (Part, part, candidate->parts)
+        if (part->kind == PART_DEFINITION && part_reads(part, name))
+            return true;
+    return false;
+}
+
+/* An earlier draft lends its helpers, and nothing else. */
 static void append_helpers(GString *code, const Candidate *helper, const Candidate *answer) {
+    g_autoptr(GHashTable) replaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_defined_names(replaced, answer->parts, true);
+    g_hash_table_add(replaced, g_strdup("main"));
     FOR_EACH (Part, part, helper->parts) {
-        bool replaced = false;
-        FOR_EACH (Part, own, answer->parts)
-            replaced |= own->name && g_strcmp0(own->name, part->name) == 0;
-        if (!part->name || replaced)
+        if (!part->name || g_hash_table_contains(replaced, part->name) ||
+            (part->kind == PART_VARIABLE && !g_ascii_isupper(*part->name) &&
+             !is_used_by_definition(helper, part->name)))
             continue;
         /* A Java file has one public class. */
         g_autoptr(GString) text = g_string_new(part->text);
@@ -335,9 +372,7 @@ GPtrArray *extract_code(const Challenge *challenge, const Variant *variant, Span
     Candidate *answer = choose(&extraction);
     if (!answer)
         return NULL;
-    answer->taken = true;
-    if (!variant->prefix || defines_wanted(&extraction, answer))
-        take_companions(&extraction);
+    take_with_companions(&extraction, answer);
     g_autoptr(GString) code = merge(&extraction, answer);
     remove_examples(&extraction, code);
     GPtrArray *files = files_new();

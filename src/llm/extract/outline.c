@@ -159,3 +159,15 @@ GPtrArray *outline(const Language *language, Span code) {
 bool part_mentions(const Part *part, const char *name) {
     return name && g_hash_table_contains(part->words, name);
 }
+
+bool part_reads(const Part *definition, const char *name) {
+    if (!part_mentions(definition, name))
+        return false;
+    const char *at = g_hash_table_lookup(definition->words, name);
+    const char *after = at + strlen(name) + strspn(at + strlen(name), " ");
+    const char *line_end = strchr(definition->mask, '\n');
+    bool parameter = line_end && at < line_end && *after != '(' &&
+                     !memchr(definition->mask, '=', (size_t)(at - definition->mask));
+    return !parameter && !(*after == '=' && after[1] != '=') && !g_str_has_prefix(after, "in ") &&
+           !g_str_has_prefix(after, "of ");
+}

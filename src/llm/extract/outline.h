@@ -24,6 +24,8 @@ typedef struct {
 /* Part. Their texts add up to the code. */
 GPtrArray *outline(const Language *language, Span code);
 bool part_mentions(const Part *part, const char *name);
+/* Whether a definition reads a variable, as opposed to having a parameter or a local so named. */
+bool part_reads(const Part *definition, const char *name);
 /* Negative if more are closed than opened. */
 int brackets_left_open(const char *mask);
 /* Whether the language runs a file's top-level statements. */
