@@ -278,12 +278,14 @@ static bool is_used_by_definition(const Candidate *candidate, const char *name) 
 }
 
 /* An earlier draft lends its helpers, and nothing else. */
-static void append_helpers(GString *code, const Candidate *helper, const Candidate *answer) {
+static void append_helpers(GString *code, const Variant *variant, const Candidate *helper,
+                           const Candidate *answer) {
     g_autoptr(GHashTable) replaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     add_defined_names(replaced, answer->parts, true);
     g_hash_table_add(replaced, g_strdup("main"));
     FOR_EACH (Part, part, helper->parts) {
         if (!part->name || g_hash_table_contains(replaced, part->name) ||
+            (helper->defines_wanted && code_defines_entry_point(variant, whole_text(part->text))) ||
             (part->kind == PART_VARIABLE && !g_ascii_isupper(*part->name) &&
              !is_used_by_definition(helper, part->name)))
             continue;
@@ -313,7 +315,7 @@ static GString *merge(const Extraction *extraction, const Candidate *answer) {
                 append_imports(code, part);
     FOR_EACH (Candidate, candidate, extraction->candidates)
         if (candidate->taken && candidate != answer)
-            append_helpers(code, candidate, answer);
+            append_helpers(code, extraction->variant, candidate, answer);
     FOR_EACH (Part, part, answer->parts)
         if (part->kind != PART_PACKAGE && part->kind != PART_IMPORT)
             g_string_append(code, part->text);
