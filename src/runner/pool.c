@@ -189,6 +189,8 @@ static bool await_ready(Lease *lease, int cancel_fd, GError **error) {
     Limits limits = lease->shelf->limits;
     limits.cpu_ms = limits_default(TEST_UNIT).cpu_ms;
     limits.wall_ms = limits_default(TEST_UNIT).wall_ms;
+    /* Time on the shelf does not count. */
+    lease->box->started_us = g_get_monotonic_time();
     const BoxWatch watch = {&limits, NULL, true, is_ready, cancel_fd};
     BoxReport *report = &lease->box->report;
     if (!box_watch(lease->box, &watch, error))

@@ -152,6 +152,7 @@ bool box_start(Box *box, const BoxStart *start, GError **error) {
         box->launcher->spent = true;
         return fail_errno(error, ERROR_UNAVAILABLE, "cannot make a pipe");
     }
+    box->started_us = g_get_monotonic_time();
     box->running = launcher_send(box->launcher, &message, error);
     return box->running;
 }

@@ -14,7 +14,7 @@ enum {
     POLLING_CHECK_US = 10000,
     SHORTEST_CHECK_US = 2000,
     MOST_RECORD_BYTES = 64 << 20,
-    MOST_WALL_STRETCH = 4,
+    MOST_WALL_CREDIT = 3, /* times the limit */
     CHUNK = 1 << 16,
 };
 
@@ -29,7 +29,7 @@ typedef struct {
     Box *box;
     const BoxWatch *watch;
     Span unfed;
-    int64_t began_us, cpu_before_us, next_check_us;
+    int64_t began_us, cpu_before_us, next_check_us, starved_us;
 } Supervisor;
 
 static void note(Box *box, BoxState state) {
@@ -87,12 +87,16 @@ static bool measure(Box *box, const Limits *limits, GError **error) {
     return true;
 }
 
-/* Time spent waiting for a core on a busy host is not held against the program. */
-static bool is_over_wall(const Box *box, const Limits *limits) {
+/* On a busy host, time spent waiting for a core is not held against the program. The few
+ * milliseconds that any program waits are, so that sleeping for the whole limit always fails. */
+static bool is_over_wall(Supervisor *supervisor) {
+    const Box *box = supervisor->box;
+    const Limits *limits = supervisor->watch->limits;
     int64_t wall_us = box->report.wall_us, limit_us = limits->wall_ms * 1000;
-    return box->running && wall_us > limit_us &&
-           (wall_us > limit_us * MOST_WALL_STRETCH ||
-            wall_us - process_tree_starved_us(box->launcher->init, limits) > limit_us);
+    if (box->running && wall_us > limit_us / 2)
+        supervisor->starved_us = MAX(supervisor->starved_us, process_tree_starved_us(box->launcher->init, limits));
+    int64_t credit_us = CLAMP(supervisor->starved_us - limit_us / 20, 0, limit_us * MOST_WALL_CREDIT);
+    return wall_us - credit_us >= limit_us;
 }
 
 static void schedule_check(Supervisor *supervisor, int64_t now_us) {
@@ -120,7 +124,7 @@ static bool check_limits(Supervisor *supervisor, GError **error) {
         note(box, BOX_OVER_MEMORY);
     if (box->report.cpu_us > limits->cpu_ms * 1000)
         note(box, BOX_OVER_CPU);
-    if (is_over_wall(box, limits))
+    if (is_over_wall(supervisor))
         note(box, BOX_OVER_WALL);
     schedule_check(supervisor, now_us);
     return true;
@@ -172,8 +176,8 @@ static bool conclude(Supervisor *supervisor, GError **error) {
 bool box_watch(Box *box, const BoxWatch *watch, GError **error) {
     if (box->watched && !measure(box, watch->limits, error))
         return false;
-    Supervisor supervisor = {box, watch, bytes_span(watch->feed), g_get_monotonic_time(),
-                             box->usage.cpu_us};
+    Supervisor supervisor = {box, watch, bytes_span(watch->feed),
+                             box->watched ? g_get_monotonic_time() : box->started_us, box->usage.cpu_us};
     box->watched = true;
     box->report.cpu_us = 0;
     schedule_check(&supervisor, supervisor.began_us);
