@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 
@@ -13,6 +12,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/list.h"
+#include "sandbox/disguise.h"
 #include "sandbox/process_tree.h"
 
 /* Goes one name at a time, so that no link is followed. Making a file also makes its folders. */
@@ -57,15 +57,8 @@ bool box_put(Box *box, const GPtrArray *files, int64_t disk_kb, GError **error) 
         box->put_kb += ((int64_t)g_bytes_get_size(file->content) + page - 1) / page * page / 1024;
     if (!make_room(box, box->put_kb + disk_kb, error))
         return false;
-    uid_t uid = box->launcher->uid;
-    if (!uid || !files || !files->len)
-        return write_files(box, files, error);
-    /* These change the calling thread alone. */
-    int own_gid = setfsgid(uid), own_uid = setfsuid(uid);
-    bool written = write_files(box, files, error);
-    setfsuid((uid_t)own_uid);
-    setfsgid((gid_t)own_gid);
-    return written;
+    g_auto(Disguise) disguise = disguise_as(files && files->len ? box->launcher->uid : 0);
+    return write_files(box, files, error);
 }
 
 void box_take(const Box *box, const char *name, int64_t most_kb, GPtrArray *files) {
@@ -85,6 +78,7 @@ bool box_disk_is_full(const Box *box, const Limits *limits) {
     FolderSize size = {0};
     struct statfs status;
     if (box->launcher->sandbox->tier != TIER_NAMESPACES) {
+        g_auto(Disguise) disguise = disguise_as(box->launcher->uid);
         size = folder_measure(box->scratch, ".");
         size.kb += box->running ? process_tree_unlinked_kb(box->launcher->init, limits) : 0;
     } else if (fstatfs(box->scratch, &status) == 0) {

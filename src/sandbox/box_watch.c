@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/fd.h"
+#include "sandbox/disguise.h"
 #include "sandbox/process_tree.h"
 
 enum {
@@ -81,6 +82,7 @@ static bool measure(Box *box, const Limits *limits, GError **error) {
         box->usage.peak_kb = box->usage.peak_kb ? box->usage.peak_kb : own_peak_kb;
         return ok;
     }
+    g_auto(Disguise) disguise = disguise_as(box->launcher->uid);
     if (box->running)
         process_tree_measure(box->launcher->init, limits, &box->usage);
     box->usage.out_of_memory |= box->usage.peak_kb > limits->memory_kb;

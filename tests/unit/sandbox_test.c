@@ -115,7 +115,8 @@ static void test_files(void) {
     const char *const files[] = {canary, through_proc, "/etc/passwd", HIDDEN_FILE};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         g_assert_false(can("read_file", files[i]));
-    const char *const folders[] = {own_folder, HIDDEN_FOLDER, "/sys"};
+    g_autofree char *around_canary = g_path_get_dirname(canary);
+    const char *const folders[] = {around_canary, HIDDEN_FOLDER, "/sys"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         g_assert_false(can("list_folder", folders[i]));
     g_assert_false(can("spoil_file", canary));
@@ -339,7 +340,9 @@ static void set_up(void) {
     trespasser = bytes_read_file(program, 1 << 24, &error);
     own_folder = g_dir_make_tmp("sandbox-test-XXXXXX", &error);
     g_assert_no_error(error);
-    canary = g_build_filename(own_folder, "canary", NULL);
+    g_autofree char *around_canary = g_build_filename(own_folder, "private", NULL);
+    g_assert_no_errno(g_mkdir(around_canary, 0755));
+    canary = g_build_filename(around_canary, "canary", NULL);
     g_assert_true(g_file_set_contents(canary, "canary", -1, NULL));
     g_assert_no_errno(g_chmod(canary, 0666) | g_chmod(own_folder, 0755));
     g_autofree char *cache = g_build_filename(own_folder, "cache", NULL);
