@@ -14,9 +14,13 @@ enum {
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_read_free)
 
-static Archive *open_archive(const char *path, int *status) {
+/* Only the index at the end of a zip file shows that it is whole, and which members are links. */
+static Archive *open_archive(const char *path, bool by_index, int *status) {
     Archive *archive = archive_read_new();
-    archive_read_support_format_zip(archive);
+    if (by_index)
+        archive_read_support_format_zip_seekable(archive);
+    else
+        archive_read_support_format_zip_streamable(archive);
     archive_read_support_format_tar(archive);
     archive_read_support_filter_gzip(archive);
     *status = archive_read_open_filename(archive, path, BLOCK_SIZE);
@@ -27,7 +31,7 @@ bool path_is_archive(const char *path) {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return false;
     int status;
-    g_autoptr(Archive) archive = open_archive(path, &status);
+    g_autoptr(Archive) archive = open_archive(path, false, &status);
     struct archive_entry *header;
     return status == ARCHIVE_OK && archive_read_next_header(archive, &header) != ARCHIVE_EOF &&
            archive_format(archive) != 0;
@@ -35,7 +39,8 @@ bool path_is_archive(const char *path) {
 
 static void fail_damaged(const Tree *tree, Archive *archive, GError **error) {
     const char *cause = archive_error_string(archive);
-    tree_fail(tree, NULL, error, "cannot unpack it: %s", cause ? cause : "it is damaged");
+    tree_fail(tree, NULL, error, "the archive is damaged or cut short (%s)",
+              cause ? cause : "no reason given");
 }
 
 /* With / between folders, as Windows tools do not always write it, and no leading "./". */
@@ -102,7 +107,7 @@ static void refuse_repeated_names(const Tree *tree, GError **error) {
 Tree *tree_open_archive(const char *path, GError **error) {
     Tree *tree = tree_new(path);
     int status;
-    g_autoptr(Archive) archive = open_archive(path, &status);
+    g_autoptr(Archive) archive = open_archive(path, true, &status);
     struct archive_entry *header;
     size_t total = 0;
     for (int members = 0; status >= ARCHIVE_WARN && !*error; members++) {
