@@ -2,7 +2,7 @@
 "use strict";
 
 const channel = require("./channel.js");
-const { FOLDER, describeSyntax } = require("./failures.js");
+const { folder, describeSyntax } = require("./failures.js");
 const { Loader } = require("./loader.js");
 
 /** Node's status for a top-level await that never settles. */
@@ -15,7 +15,7 @@ async function warmUp() {
 
 /** @param {channel.Parcel} parcel */
 async function run(parcel) {
-  const entry = FOLDER + parcel.text("entry");
+  const entry = folder() + parcel.text("entry");
   const loader = new Loader(entry);
   try {
     loader.open(entry);

@@ -1,10 +1,14 @@
 // The harness's side of its two pipes.
 "use strict";
 
+const { createHash, Hash } = require("node:crypto");
 const { closeSync, readSync, writeSync } = require("node:fs");
 
 const PARCEL_FD = 3;
 const RECORD_FD = 4;
+
+// The key passes through its methods.
+Object.freeze(Hash.prototype);
 
 class Parcel {
   /** @type {{ name: string, text: string }[]} */
@@ -37,7 +41,7 @@ function readParcel() {
     size += count;
   };
   const parcel = new Parcel();
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     let end;
     while ((end = buffer.subarray(0, size).indexOf("\n", at)) < 0) readMore();
     const header = buffer.toString("utf8", at, end);
@@ -90,8 +94,6 @@ function join(parts) {
  * @returns {(...parts: string[]) => void}
  */
 function signer(key, out) {
-  const { createHash, Hash } = require("node:crypto");
-  Object.freeze(Hash.prototype);
   let count = 0;
   return (...parts) => {
     const body = join(parts);

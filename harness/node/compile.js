@@ -73,8 +73,18 @@ function synthesize(exports) {
   });
 }
 
-/** Uses up the one warning that these interfaces are experimental. */
-function silenceWarning() {
+/** @type {(url: string) => Promise<object>} */
+let nativeImport;
+
+/** A package's ES module, through Node's own loader. @param {string} url */
+async function importPackage(url) {
+  return { __esModule: true, ...(await nativeImport(url)) };
+}
+
+/** @param {typeof nativeImport} importer Code from a snapshot has no import() of its own. */
+function initialize(importer) {
+  nativeImport = importer;
+  // Uses up the one warning that these interfaces are experimental.
   const { emitWarning } = process;
   process.emitWarning = () => {};
   synthesize({});
@@ -82,5 +92,6 @@ function silenceWarning() {
 }
 
 exports.compile = compile;
-exports.silenceWarning = silenceWarning;
+exports.importPackage = importPackage;
+exports.initialize = initialize;
 exports.synthesize = synthesize;

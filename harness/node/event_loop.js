@@ -28,7 +28,9 @@ class EventLoop {
   isWatched() {
     return (
       !process.hasUncaughtExceptionCaptureCallback() &&
-      ERROR_EVENTS.every((event) => process.rawListeners(/** @type {any} */ (event)).includes(this.#onError))
+      ERROR_EVENTS.every((event) =>
+        process.rawListeners(/** @type {any} */ (event)).includes(this.#onError),
+      )
     );
   }
 

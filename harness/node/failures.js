@@ -5,7 +5,13 @@ const { inspect } = require("node:util");
 
 const MOST_CHARACTERS = 1000;
 const MOST_FRAMES = 4;
-const FOLDER = `${process.cwd()}/`;
+
+let startedIn = "";
+
+/** The working folder with a final slash, as it was at the first call. */
+function folder() {
+  return (startedIn ||= `${process.cwd()}/`);
+}
 
 /** @param {string} text @param {number} most */
 function shorten(text, most = MOST_CHARACTERS) {
@@ -22,9 +28,9 @@ function describeError(thrown) {
   const title = isAssertion(thrown) ? thrown.message : `${thrown.name}: ${thrown.message}`;
   const frames = `${thrown.stack}`
     .split("\n")
-    .filter((line) => line.startsWith("    at ") && line.includes(FOLDER))
+    .filter((line) => line.startsWith("    at ") && line.includes(folder()))
     .slice(0, MOST_FRAMES)
-    .map((line) => `\n${line.slice(2).replace("file://", "").replace(FOLDER, "")}`);
+    .map((line) => `\n${line.slice(2).replace("file://", "").replace(folder(), "")}`);
   return shorten(shorten(`${title}`.trimEnd(), 700) + frames.join(""));
 }
 
@@ -40,11 +46,11 @@ function describe(thrown) {
 
 /** The place, the line, a caret and the message. @param {Error} error */
 function describeSyntax(error) {
-  const lines = `${error.stack}`.split("\n    at ")[0].replace(FOLDER, "").split("\n");
+  const lines = `${error.stack}`.split("\n    at ")[0].replace(folder(), "").split("\n");
   return shorten(lines.map((line) => shorten(line, 300)).join("\n"));
 }
 
-exports.FOLDER = FOLDER;
+exports.folder = folder;
 exports.describe = describe;
 exports.describeSyntax = describeSyntax;
 exports.shorten = shorten;

@@ -4,7 +4,7 @@
 
 const assert = require("node:assert");
 const { createRequire, isBuiltin } = require("node:module");
-const { FOLDER } = require("./failures.js");
+const { folder } = require("./failures.js");
 const { importsOf, isPath } = require("./loader.js");
 
 const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
@@ -50,8 +50,8 @@ class Guard {
     this.#tamper = tamper;
     assert.equal = this.#checkingCoercion(assert.equal);
     for (const owner of [assert, assert.strict])
-      for (const [key, value] of Object.entries(owner)) this.#trap(owner, `assert.${key}`, key, value);
-    lock(process, "emit");
+      for (const [key, value] of Object.entries(owner))
+        this.#trap(owner, `assert.${key}`, key, value);
   }
 
   /** @param {any} owner @param {string} title @param {string} key @param {unknown} value */
@@ -90,12 +90,14 @@ class Guard {
    */
   protect(source, exports) {
     const words = wordsOf(source);
-    const replaced = /(?:\.(?:method|getter|setter|property)\([^,]+,\s*["'`]|\.(?=\w+\s*=[^=>]))(\w+)/g;
+    const replaced =
+      /(?:\.(?:method|getter|setter|property)\([^,]+,\s*["'`]|\.(?=\w+\s*=[^=>]))(\w+)/g;
     for (const [, name] of source.matchAll(replaced)) words.delete(name);
     if (words.has("timers")) words.delete("Date");
     for (const name of [...OVERRIDDEN, ...exports]) words.delete(name);
 
     const packages = this.#loadPackages(source);
+    lock(process, "emit");
     for (const owner of [...NAMESPACES, ...PROTOTYPES, ...packages.values()])
       for (const key of Object.getOwnPropertyNames(owner)) if (words.has(key)) lock(owner, key);
     for (const name of GLOBALS) if (words.has(name)) lock(globalThis, name);
@@ -115,7 +117,7 @@ class Guard {
     for (const name of importsOf(source)) {
       if (isPath(name) || (isBuiltin(name) && !/^(node:)?util$/.test(name))) continue;
       try {
-        packages.set(name, Object(createRequire(FOLDER)(name)));
+        packages.set(name, Object(createRequire(folder())(name)));
       } catch {
         // The tests report it, if they really import it.
       }

@@ -6,8 +6,8 @@ const { readFileSync, statSync } = require("node:fs");
 const Module = require("node:module");
 const { dirname, resolve } = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
-const { compile, synthesize } = require("./compile.js");
-const { FOLDER } = require("./failures.js");
+const { compile, importPackage, synthesize } = require("./compile.js");
+const { folder } = require("./failures.js");
 
 const { apply } = Reflect;
 const { createRequire } = Module;
@@ -95,7 +95,8 @@ class Loader {
   /** Runs a prepared file. Only an ES module gives a promise. @param {string} path */
   run(path) {
     const entry = this.open(path);
-    if (typeof entry.code !== "function") return /** @type {Promise<void>} */ (entry.code.evaluate());
+    if (typeof entry.code !== "function")
+      return /** @type {Promise<void>} */ (entry.code.evaluate());
     this.#runCommon(entry);
     return undefined;
   }
@@ -106,7 +107,7 @@ class Loader {
     const { tests, isSecret } = this.#options;
     const name = specifier.startsWith("file:") ? fileURLToPath(specifier) : specifier;
     const base = resolve(dirname(from), name.replace(/\?.*/, ""));
-    if (!`${base}/`.startsWith(FOLDER)) return undefined;
+    if (!`${base}/`.startsWith(folder())) return undefined;
     const stem = base.replace(SOURCE_EXTENSION, "");
     const paths = [base, stem].flatMap((start) => SUFFIXES.map((suffix) => start + suffix));
     return paths.find((path) =>
@@ -190,8 +191,7 @@ class Loader {
       return this.#requirePackage(specifier, from);
     } catch (error) {
       if (!/^ERR_REQUIRE_(ESM|ASYNC)/.test(/** @type {any} */ (error)?.code)) throw error;
-      const url = pathToFileURL(createRequire(from).resolve(specifier)).href;
-      return import(url).then((namespace) => ({ __esModule: true, ...namespace }));
+      return importPackage(pathToFileURL(createRequire(from).resolve(specifier)).href);
     }
   }
 

@@ -1,27 +1,24 @@
 // Warms up, waits for one job and runs it. The argument is the kind of test.
 "use strict";
 
-const { receive } = require("./channel.js");
-const { silenceWarning } = require("./compile.js");
-const { applySourceMaps } = require("./source_maps.js");
-
-/** @type {typeof import("./cases.js")} */
-const kind = require(`./${process.argv[2]}.js`);
-
-/** Leaves the solution no way to the harness's modules. */
-function hide() {
-  for (const path of Object.keys(require.cache)) delete require.cache[path];
-  Reflect.deleteProperty(process, "mainModule");
-  process.execArgv = [];
-}
+// Node 18 starts without a snapshot.
+if (!("loadHarness" in globalThis)) require("./snapshot.js");
+/** @type {typeof require} */
+const load = Reflect.get(globalThis, "loadHarness");
+Reflect.deleteProperty(globalThis, "loadHarness");
 
 async function main() {
-  silenceWarning();
+  /** @type {typeof import("./cases.js")} */
+  const kind = load(`./${process.argv[2]}.js`);
+  load("./compile.js").initialize((/** @type {string} */ url) => import(url));
+  load("./failures.js").folder();
+  Reflect.deleteProperty(process, "mainModule");
+  process.execArgv = [];
   await kind.warmUp();
-  hide();
-  const parcel = receive();
+
+  const parcel = load("./channel.js").receive();
   process.argv.splice(2, Infinity, ...parcel.texts("argument"));
-  applySourceMaps(parcel.beneath("map/"));
+  load("./source_maps.js").applySourceMaps(parcel.beneath("map/"));
   await kind.run(parcel);
 }
 

@@ -6,7 +6,7 @@
 const assert = require("node:assert");
 const channel = require("./channel.js");
 const { EventLoop } = require("./event_loop.js");
-const { FOLDER, describe, describeSyntax } = require("./failures.js");
+const { folder, describe, describeSyntax } = require("./failures.js");
 const { GLOBALS, Guard, lock, wordsOf } = require("./guard.js");
 const { Loader } = require("./loader.js");
 
@@ -110,9 +110,9 @@ class ScriptRun {
   }
 
   async run() {
-    const entry = FOLDER + this.#parcel.text("entry");
+    const entry = folder() + this.#parcel.text("entry");
     const [[name, script]] = this.#parcel.beneath("test/");
-    const path = FOLDER + name;
+    const path = folder() + name;
     const exports = this.#parcel.texts("export");
     /** @param {string} message */
     const tamper = (message) => this.#end([this.#key, "tamper", message]);

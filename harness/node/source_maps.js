@@ -2,7 +2,7 @@
 "use strict";
 
 const { SourceMap } = require("node:module");
-const { FOLDER } = require("./failures.js");
+const { folder } = require("./failures.js");
 
 /** @param {Map<string, string>} maps JSON text, by the name of the compiled file. */
 function applySourceMaps(maps) {
@@ -13,7 +13,7 @@ function applySourceMaps(maps) {
   /** @param {NodeJS.CallSite} frame */
   function show(frame) {
     const path = `${frame.getFileName()}`;
-    const json = maps.get(path.slice(FOLDER.length));
+    const json = maps.get(path.slice(folder().length));
     if (!json) return `${frame}`;
     const map = parsed.get(path) ?? new SourceMap(JSON.parse(json));
     parsed.set(path, map);

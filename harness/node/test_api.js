@@ -2,7 +2,7 @@
 // in the tree. The solution gets a version that declares nothing.
 "use strict";
 
-const { AsyncLocalStorage, AsyncResource } = require("node:async_hooks");
+const { AsyncLocalStorage, AsyncResource, executionAsyncResource } = require("node:async_hooks");
 const nodeTest = /** @type {any} */ (require("node:test"));
 const { nextTurn } = require("./event_loop.js");
 
@@ -55,7 +55,8 @@ function assemble(test, suite, hook) {
   const hooks = Object.fromEntries(HOOKS.map((name) => [name, hook(name)]));
   const declarers = { test: api, it: api, describe, suite: describe, ...hooks };
   for (const name of Object.keys(real))
-    if (!(name in api)) defineProperty(api, name, { value: real[name], enumerable: true, writable: true });
+    if (!(name in api))
+      defineProperty(api, name, { value: real[name], enumerable: true, writable: true });
   return Object.assign(api, declarers);
 }
 
@@ -71,6 +72,7 @@ class TestApi {
   file;
   /** Whether that file has an `after` hook at its top level. */
   cleansUp = false;
+  #started = false;
   #tree;
 
   /** @param {TestTree} tree */
@@ -78,9 +80,14 @@ class TestApi {
     this.#tree = tree;
     this.file = tree.root;
     this.exports = assemble(
-      (variant) => (/** @type {any[]} */ ...given) => this.#test(this.current(), given, variant),
-      (variant) => (/** @type {any[]} */ ...given) => this.#suite(this.current(), given, variant),
-      (name) => (/** @type {Function} */ fn, /** @type {object} */ options) => this.#hook(name, fn, options),
+      (variant) =>
+        (/** @type {any[]} */ ...given) =>
+          this.#test(this.current(), given, variant),
+      (variant) =>
+        (/** @type {any[]} */ ...given) =>
+          this.#suite(this.current(), given, variant),
+      (name) => (/** @type {Function} */ fn, /** @type {object} */ options) =>
+        this.#hook(name, fn, options),
     );
   }
 
@@ -92,14 +99,28 @@ class TestApi {
   runFile(file, body) {
     this.file = file;
     this.cleansUp = false;
+    if (!this.#started) captureScope(this.#tree.root);
     this.#tree.root.within(() =>
       real.test(file.title, (/** @type {object} */ context) => {
-        Object.freeze(Object.getPrototypeOf(context));
+        if (!this.#started) this.#start(context);
         captureScope(file);
         return runAs(file, body);
       }),
     );
     return file.report;
+  }
+
+  /**
+   * Takes over the stream of events, from inside the first test. A reporter would get them only
+   * later, and loading one takes as long as running a suite.
+   * @param {object} context
+   */
+  #start(context) {
+    this.#started = true;
+    Object.freeze(Object.getPrototypeOf(context));
+    const { reporter } = /** @type {any} */ (executionAsyncResource());
+    const push = (/** @type {any} */ event) => (this.#tree.onEvent(event), true);
+    defineProperty(reporter, "push", { value: push });
   }
 
   /** @param {() => unknown} call @param {TestNode} [node] */
@@ -166,5 +187,4 @@ class TestApi {
 }
 
 exports.TestApi = TestApi;
-exports.captureScope = captureScope;
 exports.inert = inert;

@@ -4,11 +4,10 @@
 const assert = require("node:assert");
 const channel = require("./channel.js");
 const { EventLoop, nextTurn } = require("./event_loop.js");
-const { FOLDER, describe, describeSyntax } = require("./failures.js");
+const { folder, describe, describeSyntax } = require("./failures.js");
 const { Guard } = require("./guard.js");
 const { Loader } = require("./loader.js");
-const { listen } = require("./reporter.js");
-const { TestApi, captureScope, inert } = require("./test_api.js");
+const { TestApi, inert } = require("./test_api.js");
 const { TestTree } = require("./test_tree.js");
 
 /** @typedef {import("./test_tree.js").TestNode} TestNode */
@@ -51,7 +50,7 @@ function onStuck() {
 
 /** @param {TestNode} file @param {Loader} loader @param {string} entry */
 async function runFile(file, loader, entry) {
-  const path = FOLDER + file.title;
+  const path = folder() + file.title;
   try {
     // The tests may compute the solution's path. A fault is raised again when they load it.
     await loader.prepare(path);
@@ -62,7 +61,7 @@ async function runFile(file, loader, entry) {
   } catch (thrown) {
     write("broken", describe(thrown)[1]);
   }
-  for (let known = -1; known < file.children.length; ) {
+  for (let known = -1; known < file.children.length;) {
     known = file.children.length;
     await file.childrenReported();
     // More tests may be declared late. An `after` hook may be what lets the loop run out of work.
@@ -71,8 +70,6 @@ async function runFile(file, loader, entry) {
 }
 
 async function warmUp() {
-  listen((event) => tree.onEvent(event));
-  captureScope(tree.root);
   await api.runFile(tree.add(tree.root, "\0", "\0"), async () => {
     await api.exports.test("", (/** @type {any} */ context) => {
       assert.deepStrictEqual([{ a: 1 }], [{ a: 1 }]);
@@ -85,24 +82,28 @@ async function warmUp() {
 async function run(parcel) {
   write = channel.signer(parcel.text("key"), channel.send);
   loop = new EventLoop(onUncaught, onStuck);
-  const entry = FOLDER + parcel.text("entry");
-  const tests = new Map(Array.from(parcel.beneath("test/"), ([name, text]) => [FOLDER + name, text]));
+  const entry = folder() + parcel.text("entry");
+  const tests = new Map(
+    Array.from(parcel.beneath("test/"), ([name, text]) => [folder() + name, text]),
+  );
   const names = parcel.texts("run");
   const options = {
     tests,
     isSecret: (/** @type {string} */ path) =>
-      path.endsWith(".json") || names.includes(path.slice(FOLDER.length)),
+      path.endsWith(".json") || names.includes(path.slice(folder().length)),
     forTests: guard.protect([...tests.values()].join("\n"), []).set("node:test", api.exports),
     forSolution: new Map([["node:test", inert]]),
   };
-  const loaders = names.map((name) => new Loader(FOLDER + name, options));
+  const loaders = names.map((name) => new Loader(folder() + name, options));
   try {
     loaders[0]?.open(entry);
   } catch (error) {
     end("syntax", describeSyntax(/** @type {Error} */ (error)));
   }
 
-  const files = names.map((name) => tree.add(tree.root, name, names.length > 1 ? `${name} > ` : ""));
+  const files = names.map((name) =>
+    tree.add(tree.root, name, names.length > 1 ? `${name} > ` : ""),
+  );
   for (const file of files.filter(({ prefix }) => prefix))
     for (const title of parcel.texts(`declared/${file.title}`)) tree.expect(file.prefix + title);
   for (let at = 0; at < files.length; at++) {

@@ -80,6 +80,7 @@ def test_node_test_features(tmp_path, language, suffix):
         **dict.fromkeys(["fails (2)", "never settles", "times out"], "RUNTIME_ERROR"),
     }
     assert f"solution.test.{suffix}:15:" in messages(result)
+    assert result["stdout"] == result["stderr"] == ""
 
 
 def test_each_file_has_its_own_hooks_and_modules_of_either_kind(tmp_path):

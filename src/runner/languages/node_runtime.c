@@ -2,13 +2,13 @@
 #include "runner/languages/node.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/settings.h"
 
 enum {
     OLDEST_MAJOR = 18,
+    OLDEST_WITH_SNAPSHOTS = 20,
     MOST_SEMI_SPACE_MIB = 64,
     MOST_STACK_MIB = 128,
 };
@@ -64,37 +64,53 @@ static void add_node(Command *command, const Toolchain *toolchain, long memory_m
                        CLAMP(memory_mib / 16, 1, MOST_SEMI_SPACE_MIB));
     /* Endless recursion must overflow the stack well before it reaches the memory limit. */
     command_add_format(command, "--stack-size=%ld", MIN(memory_mib / 4, MOST_STACK_MIB) * 1024);
-    command_add(command, "--v8-pool-size=1", NULL);
+    command_add(command, "--v8-pool-size=1", "--no-rehash-snapshot", "--experimental-vm-modules",
+                "--test-reporter=dot", NULL);
 }
 
-/* V8 discards the compiled form of Node's own modules when a flag differs from those they were
- * compiled with. A snapshot brings them along, compiled with ours. */
+/* A snapshot holds the harness and the modules that it needs. It fits only the flags that it was
+ * made with, so its folder is named KIND-MEBIBYTES. */
 static bool build_snapshot(const Toolchain *toolchain, const char *folder, GError **error) {
+    g_autofree char *name = g_path_get_basename(folder);
+    g_auto(GStrv) parts = g_strsplit(name, "-", 2);
     g_auto(Command) node = {0};
     command_init(&node);
-    add_node(&node, toolchain, strtol(strrchr(folder, '-') + 1, NULL, 10));
+    add_node(&node, toolchain, strtol(parts[1], NULL, 10));
     command_add(&node, "--snapshot-blob=snapshot.blob", "--build-snapshot", NULL);
     command_add_format(&node, "%s/snapshot.js", toolchain->harness);
+    command_add(&node, parts[0], NULL);
     const char *plain[] = {"NODE_OPTIONS=", NULL};
     return toolchain_run(toolchain, (const char *const *)node.argv->pdata, plain, folder, NULL,
                          error);
 }
 
+static bool add_snapshot(Command *command, const Toolchain *toolchain, const char *kind,
+                         long memory_mib, GError **error) {
+    if (strtol(toolchain_fact(toolchain, "release"), NULL, 10) < OLDEST_WITH_SNAPSHOTS)
+        return true;
+    g_autofree char *name = g_strdup_printf("%s-%ld", kind, memory_mib);
+    g_autofree char *title =
+        g_strdup_printf("preparing %s (%s, %ld MiB)", toolchain->language->title, kind, memory_mib);
+    const char *folder = toolchain_cached(toolchain, name, title, build_snapshot, error);
+    if (folder)
+        command_add_format(command, "--snapshot-blob=%s/snapshot.blob", folder);
+    return folder != NULL;
+}
+
 bool node_command(Task *task, const Limits *limits, Command *command, GError **error) {
-    const Toolchain *toolchain = task->toolchain;
+    const char *kind = test_kind_name(task->job->kind);
     long memory_mib = limits->memory_kb / 1024;
-    g_autofree char *name = g_strdup_printf("snapshot-%ld", memory_mib);
-    const char *snapshot =
-        toolchain_cached(toolchain, name, "preparing Node.js", build_snapshot, error);
-    if (!snapshot)
-        return false;
     command->start = START_AHEAD;
-    add_node(command, toolchain, memory_mib);
-    command_add_format(command, "--snapshot-blob=%s/snapshot.blob", snapshot);
-    command_add(command, "--experimental-vm-modules", NULL);
-    if (task->job->kind == TEST_UNIT)
-        command_add_format(command, "--test-reporter=%s/reporter.js", toolchain->harness);
-    command_add_format(command, "%s/main.js", toolchain->harness);
-    command_add(command, test_kind_name(task->job->kind), NULL);
+    add_node(command, task->toolchain, memory_mib);
+    if (!add_snapshot(command, task->toolchain, kind, memory_mib, error))
+        return false;
+    command_add_format(command, "%s/main.js", task->toolchain->harness);
+    command_add(command, kind, NULL);
+    /* Reading the snapshot is mostly page faults. Huge pages avoid them, but would add to the
+     * memory figure, which matters in cases. */
+    if (task->job->kind != TEST_CASES)
+        command_setenv(command,
+                       "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:"
+                       "glibc.malloc.mmap_threshold=8388608:glibc.malloc.trim_threshold=16777216");
     return true;
 }
