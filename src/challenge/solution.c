@@ -13,11 +13,6 @@ enum {
     MOST_SOLUTION_FILES = 1000,
 };
 
-static const char *base_name(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 /* A reply is one file, so in Java it may hold the class that another starter file would declare. */
 static bool declares_class_of(const Variant *variant, const File *entry, const char *name) {
     if (!g_str_has_suffix(name, ".java"))

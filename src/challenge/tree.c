@@ -52,6 +52,11 @@ void tree_sort(Tree *tree) {
     g_ptr_array_sort(tree->entries, by_name);
 }
 
+const char *base_name(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
 bool name_is_litter(const char *name) {
     static const char *const litter[] = {
         ".git",        ".hg",         ".svn",         ".venv",         ".idea",       ".vscode",
@@ -237,9 +242,7 @@ void tree_copy(const Tree *tree, const char *name, GPtrArray *files, const char 
 }
 
 void tree_copy_all(const Tree *tree, GPtrArray *files, GError **error) {
-    FOR_EACH (TreeEntry, entry, tree->entries) {
-        const char *slash = strrchr(entry->name, '/');
-        if ((slash ? slash + 1 : entry->name)[0] != '.')
+    FOR_EACH (TreeEntry, entry, tree->entries)
+        if (*base_name(entry->name) != '.')
             tree_copy(tree, entry->name, files, entry->name, error);
-    }
 }

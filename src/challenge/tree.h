@@ -56,6 +56,9 @@ void tree_copy_all(const Tree *tree, GPtrArray *files, GError **error);
 bool tree_fail(const Tree *tree, const char *name, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* What follows the last slash. */
+const char *base_name(const char *name);
+
 /* For the two ways to open one. */
 Tree *tree_new(const char *path);
 TreeEntry *tree_add(Tree *tree, const char *name);

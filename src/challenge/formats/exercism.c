@@ -20,11 +20,6 @@ static bool recognise(const Tree *folder) {
     return tree_has(folder, CONFIG);
 }
 
-static const char *base_name(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
 /* Gradle's folders become the box's working folder. */
 static const char *name_in_box(const char *name) {
     static const char *const roots[] = {"src/main/java/", "src/test/java/",
@@ -63,14 +58,36 @@ static bool is_support_file(const Exercise *exercise, const char *name) {
     return lists(exercise->editor, name) || language_of_file(name) == exercise->language;
 }
 
+/* Enables every test, and moves those of JUnit 4 to JUnit 5 where only the names differ. */
 static void enable_tests(File *file) {
-    g_autoptr(GBytes) disabled = file->content;
-    file->content = pattern_replace(
-        bytes_span(disabled), "^[ \\t]*@(?:Disabled|Ignore)\\b(?:\\(\"[^\"\\n]*\"\\))?[ \\t]*", "");
+    static const char *const edits[][2] = {
+        {"^[ \\t]*@(?:Disabled|Ignore)\\b(?:\\(\"[^\"\\n]*\"\\))?[ \\t]*", ""},
+        {"^import org\\.junit\\.Ignore;", ""},
+        {"^import org\\.junit\\.Test;", "import org.junit.jupiter.api.Test;"},
+        {"^import org\\.junit\\.Before;", "import org.junit.jupiter.api.BeforeEach;"},
+        {"@Before\\b", "@BeforeEach"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autoptr(GBytes) before = file->content;
+        file->content = pattern_replace(bytes_span(before), edits[i][0], edits[i][1]);
+    }
+}
+
+/* Of several solution files, the one that the tests are named after. */
+static const char *entry_file(const Exercise *exercise) {
+    for (char **name = exercise->solution; *name; name++) {
+        const char *file = base_name(*name);
+        g_autofree char *test =
+            g_strdup_printf("src/test/java/%.*sTest.java", (int)strcspn(file, "."), file);
+        if (tree_has(exercise->folder, test))
+            return *name;
+    }
+    return exercise->solution[0];
 }
 
 static void add_files(const Exercise *exercise, Challenge *challenge, Variant *variant) {
     Test *test = challenge_add_test(challenge, variant, "tests", VISIBILITY_VISIBLE);
+    copy(exercise, entry_file(exercise), variant->starter);
     for (char **name = exercise->solution; *name; name++)
         copy(exercise, *name, variant->starter);
     FOR_EACH (TreeEntry, entry, exercise->folder->entries) {
@@ -122,19 +139,18 @@ static char *read_statement(const Exercise *exercise) {
 }
 
 /* Why the exercise cannot be judged, or NULL. */
-static const char *obstacle(const Exercise *exercise, const Variant *variant) {
+static const char *obstacle(const Variant *variant) {
     const Test *test = variant->tests->pdata[0];
-    if (test->files->len == 0)
-        return "it has no tests";
-    if (g_str_has_suffix(variant->entry_name, "_test.go"))
-        return "its solution is a test suite";
+    const char *reason = "it has no tests";
     FOR_EACH (File, file, test->files) {
         Span text = bytes_span(file->content);
-        if (language_is(exercise->language, "java") &&
-            memmem(text.data, text.size, "org.junit.Test;", strlen("org.junit.Test;")))
-            return "its tests are for JUnit 4";
+        if (pattern_matches(text, "^import (?:static )?org\\.junit\\.(?!jupiter|platform)"))
+            return "its tests need JUnit 4";
+        if (!language_is(variant->language, "go") ||
+            pattern_matches(text, "^func (?:Test|Example)"))
+            reason = NULL;
     }
-    return NULL;
+    return reason;
 }
 
 static Challenge *build(const Exercise *exercise, const char *id) {
@@ -142,14 +158,14 @@ static Challenge *build(const Exercise *exercise, const char *id) {
     challenge->statement = read_statement(exercise);
     Variant *variant = challenge_add_variant(challenge, exercise->language);
     g_free(variant->entry_name);
-    variant->entry_name = g_strdup(name_in_box(exercise->solution[0]));
+    variant->entry_name = g_strdup(name_in_box(entry_file(exercise)));
     add_files(exercise, challenge, variant);
     if (*exercise->example)
         challenge_add_answer(challenge, exercise->example[0], ANSWER_REFERENCE, exercise->language,
                              read_example(exercise, variant));
     GPtrArray *starter = files_new();
     files_extend(starter, variant->starter);
-    challenge_add_answer(challenge, exercise->solution[0], ANSWER_STARTER, exercise->language,
+    challenge_add_answer(challenge, entry_file(exercise), ANSWER_STARTER, exercise->language,
                          starter);
     return challenge;
 }
@@ -185,7 +201,7 @@ static Challenge *import(const Tree *folder, const char *folder_id, Suite *suite
     Exercise exercise = {folder, language, solution, editor, example, error};
     g_autofree char *id = g_strconcat(language->name, "/", base_name(folder_id), NULL);
     g_autoptr(Challenge) challenge = build(&exercise, id);
-    const char *reason = obstacle(&exercise, challenge->variants->pdata[0]);
+    const char *reason = obstacle(challenge->variants->pdata[0]);
     if (reason)
         skipped_add(suite->skipped, id, "%s", reason);
     return reason ? NULL : g_steal_pointer(&challenge);
