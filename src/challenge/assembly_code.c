@@ -69,7 +69,7 @@ static void drop_redefined_helpers(Merge *merge) {
     drop_repeated(merge, merge->context, mask, NULL);
 }
 
-/* A reply may stop short of the braces that its prompt opened, or close ones it never opened. */
+/* A body, or a Java method, may or may not close the braces that its prefix opened. */
 static void balance_braces(Merge *merge) {
     g_autofree char *mask = mask_of(merge, merge->code);
     int depth = source_depth(mask, merge->code->len);
@@ -315,7 +315,8 @@ GBytes *assemble_code(const Variant *variant, const char *code) {
         row++;
     mergers[row].merge(&merge);
     g_string_prepend(own, context->str);
-    if (!language_is(variant->language, "python"))
+    bool stands_alone = g_str_equal(function, code) && !language_is(variant->language, "java");
+    if (!stands_alone && !language_is(variant->language, "python"))
         balance_braces(&merge);
     g_string_append_printf(merge.top, "%s\n", own->str);
     return g_string_free_to_bytes(merge.top);

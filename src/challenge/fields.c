@@ -57,7 +57,8 @@ static bool is_text(const json_t *value) {
 const char *field_text(const Fields *fields, const char *key, const char *fallback) {
     const json_t *value = value_of(fields, key);
     if (value && !is_text(value))
-        fields_fail(fields, key, "\"%s\" must be text", key);
+        fields_fail(fields, key, "\"%s\" must be text%s", key,
+                    json_is_string(value) ? " without NUL" : "");
     return is_text(value) ? json_string_value(value) : fallback;
 }
 

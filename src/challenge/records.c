@@ -260,6 +260,10 @@ char *record_id(const json_t *record, const char *key) {
     const json_t *value = json_object_get(record, key);
     if (json_is_integer(value))
         return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    /* A data frame turns a column of integers into 2.0, 3.0 and so on. */
+    double real = json_real_value(value);
+    if (json_is_real(value) && real == floor(real))
+        return g_strdup_printf("%.0f", real);
     return g_strdup(json_string_value(value));
 }
 

@@ -88,7 +88,8 @@ static bool link_stays_inside(const char *root, const char *path) {
     return g_str_has_prefix(to, root) && !g_str_has_prefix(from, to);
 }
 
-static void list_folder(Tree *tree, const char *root, const char *folder, int depth,
+/* `seen` counts folders too, since links can multiply them without adding a file. */
+static void list_folder(Tree *tree, const char *root, const char *folder, int depth, int *seen,
                         GError **error) {
     g_autofree char *folder_path = g_build_filename(tree->path, folder, NULL);
     g_autoptr(GDir) listing = g_dir_open(folder_path, 0, NULL);
@@ -104,12 +105,12 @@ static void list_folder(Tree *tree, const char *root, const char *folder, int de
         struct stat status;
         if (name_is_litter(child) || lstat(path, &status) < 0)
             continue;
-        if (tree->entries->len >= TREE_MOST_FILES)
+        if (++*seen > TREE_MOST_FILES)
             tree_fail(tree, NULL, error, "more than the limit of %d files", TREE_MOST_FILES);
         else if (S_ISLNK(status.st_mode) && (!link_stays_inside(root, path) || stat(path, &status)))
             tree_add(tree, name)->stray = true;
         else if (S_ISDIR(status.st_mode))
-            list_folder(tree, root, name, depth + 1, error);
+            list_folder(tree, root, name, depth + 1, seen, error);
         else if (S_ISREG(status.st_mode))
             tree_add(tree, name)->executable = status.st_mode & S_IXUSR;
     }
@@ -120,7 +121,7 @@ Tree *tree_open_folder(const char *path, GError **error) {
     g_autofree char *real = realpath(path, NULL);
     g_autofree char *root = g_build_filename(real ? real : path, "/", NULL);
     if (!*error)
-        list_folder(tree, root, "", 0, error);
+        list_folder(tree, root, "", 0, &(int){0}, error);
     tree_sort(tree);
     return tree;
 }

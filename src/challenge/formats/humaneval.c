@@ -2,8 +2,8 @@
 #include "challenge/formats/benchmark.h"
 
 static bool recognise(const json_t *record) {
-    return record_has(record, "task_id prompt") &&
-           (record_has(record, "entry_point") || record_has(record, "test"));
+    return record_has(record, "prompt entry_point") || record_has(record, "task_id prompt test") ||
+           record_has(record, "task_id entry_point test");
 }
 
 static Challenge *import(const Fields *record, Suite *suite) {

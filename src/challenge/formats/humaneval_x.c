@@ -1,4 +1,5 @@
-/* THUDM's HumanEval-X. The language is the first part of the id, and each has stock imports. */
+/* THUDM's HumanEval-X, and HumanEvalPack, which has its fields. The language is the first part of
+ * the id, and each has stock imports. */
 #include <string.h>
 
 #include "challenge/formats/benchmark.h"
@@ -56,7 +57,7 @@ static const StockImport cpp_imports[] = {
 };
 
 static bool recognise(const json_t *record) {
-    return record_has(record, "task_id prompt declaration") && !record_has(record, "entry_point");
+    return record_has(record, "task_id prompt declaration");
 }
 
 /* The prompt's imports give way to the stock ones, since Go refuses an import that is not used. */

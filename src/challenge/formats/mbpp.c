@@ -59,9 +59,13 @@ static Challenge *import(const Fields *record, Suite *suite) {
     Challenge *challenge = benchmark_new(
         &(Benchmark){id, language_find("python"), .script = script, example, .seconds = 10},
         &variant);
-    challenge->statement = g_strdup_printf(
-        "%s\n\nYour code should pass this test:\n\n```python\n%s```\n",
-        field_required(record, field_is_set(record, "prompt") ? "prompt" : "text"), example);
+    challenge->statement =
+        g_strdup_printf("%s\n\nYour code should pass this test:\n\n```python\n%s```\n",
+                        field_required(record, record_has(record->object, "test_imports") ||
+                                                       field_is_set(record, "prompt")
+                                                   ? "prompt"
+                                                   : "text"),
+                        example);
     variant->assembly.preamble = g_steal_pointer(&imports);
     const char *code = field_required(record, "code");
     find_exports(variant, code, script, asserts[0]);
