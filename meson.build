@@ -70,12 +70,22 @@ foreach folder : ['harness', 'examples']
   run_command('ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder, check: true)
 endforeach
 
+test_programs = [
+  executable('bench-client', 'bench/client.c', dependencies: front, build_by_default: false),
+]
 foreach name : ['trespass', 'restricted']
-  executable(name, 'tests/programs' / name + '.c', dependencies: dependency('libseccomp').partial_dependency(compile_args: true, links: true, link_args: true), build_by_default: false, kwargs: confine)
+  test_programs += executable(
+    name,
+    'tests/programs' / name + '.c',
+    dependencies: dependency('libseccomp'),
+    build_by_default: false,
+    kwargs: confine,
+  )
 endforeach
-executable('bench-client', 'bench/client.c', dependencies: front, build_by_default: false)
-
 foreach source : run_command(list, 'tests/unit', check: true).stdout().split()
   name = source.split('/')[-1].split('.')[0]
-  test(name, executable(name, source, dependencies: front, build_by_default: false), protocol: 'tap', timeout: 300)
+  program = executable(name, source, dependencies: front, build_by_default: false)
+  test(name, program, protocol: 'tap', timeout: 300, is_parallel: name != 'sandbox_test')
+  test_programs += program
 endforeach
+alias_target('test-programs', test_programs)

@@ -32,6 +32,7 @@ static bool time_job(Dispatcher *dispatcher, const Job *job, GError **error) {
     int64_t start_us = g_get_monotonic_time();
     Outcome *outcome = dispatcher_run(dispatcher, job);
     printf("%.3f\n", (double)(g_get_monotonic_time() - start_us) / 1000);
+    fflush(stdout);
     return check(outcome, error);
 }
 
