@@ -24,7 +24,8 @@ static void let_runner_settle(void) {
 static bool check(Outcome *taken, GError **error) {
     g_autoptr(Outcome) outcome = taken;
     return outcome->verdict == VERDICT_ACCEPTED ||
-           fail(error, ERROR_UNAVAILABLE, "%s: %s", verdict_name(outcome->verdict), outcome->message);
+           fail(error, ERROR_UNAVAILABLE, "%s: %s", verdict_name(outcome->verdict),
+                outcome->message);
 }
 
 static bool time_job(Dispatcher *dispatcher, const Job *job, GError **error) {
@@ -41,7 +42,8 @@ static bool time_solutions(Dispatcher *dispatcher, char **operands, GError **err
     bool ok = suite != NULL;
     for (char **path = operands + 1; ok && *path; path++) {
         Grading grading = {suite->challenges->pdata[0]};
-        g_autoptr(GPtrArray) files = solution_read(grading.challenge, *path, &grading.variant, error);
+        g_autoptr(GPtrArray) files =
+            solution_read(grading.challenge, *path, &grading.variant, error);
         g_autoptr(Job) job = files ? grading_job(&grading, files) : NULL;
         ok = job && time_job(dispatcher, job, error);
     }
@@ -72,10 +74,12 @@ int main(int argc, char **argv) {
     if (argc < 4)
         return ERROR_INPUT;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Dispatcher) dispatcher = settings_load(&error) ? dispatcher_start(NULL, &error) : NULL;
-    if (dispatcher && (g_str_equal(argv[1], "latency")
-                           ? time_solutions(dispatcher, argv + 2, &error)
-                           : time_program(dispatcher, argv + 2, g_str_has_suffix(argv[1], "throughput"), &error)))
+    g_autoptr(Dispatcher) dispatcher =
+        settings_load(&error) ? dispatcher_start(NULL, &error) : NULL;
+    if (dispatcher &&
+        (g_str_equal(argv[1], "latency")
+             ? time_solutions(dispatcher, argv + 2, &error)
+             : time_program(dispatcher, argv + 2, g_str_has_suffix(argv[1], "throughput"), &error)))
         return 0;
     g_printerr("bench-client: %s\n", error->message);
     return 1;

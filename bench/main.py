@@ -20,7 +20,18 @@ from pathlib import Path
 
 import peers
 import workloads
-from timing import BUILD, CORES, ENVIRONMENT, heading, milliseconds, on_all_cores, ratio, row, run, spread
+from timing import (
+    BUILD,
+    CORES,
+    ENVIRONMENT,
+    heading,
+    milliseconds,
+    on_all_cores,
+    ratio,
+    row,
+    run,
+    spread,
+)
 from workloads import Workload
 
 ASSAY, CLIENT = BUILD / "assay", BUILD / "bench-client"
@@ -48,7 +59,9 @@ class Bench:
         return [work.write_solution(self.folder / str(salt), salt) for salt in salts]
 
     def stock_times(self, work: Workload, challenge: Path, count: int) -> list[float]:
-        return [milliseconds(work.run_stock, path, challenge) for path in self.solutions(work, count)]
+        return [
+            milliseconds(work.run_stock, path, challenge) for path in self.solutions(work, count)
+        ]
 
     def warm_times(self, work: Workload, challenge: Path, warm_up: int, count: int) -> list[float]:
         pause = "0.6" if work.language in ("java", "javascript", "typescript") else "0.05"
@@ -62,9 +75,18 @@ class Bench:
         for work, challenge in self.chosen(workloads.main_table()):
             stock = self.stock_times(work, challenge, runs)
             warm = self.warm_times(work, challenge, WARM_UP_JOBS, runs)
-            cold = [milliseconds(run, ASSAY, "grade", challenge, s) for s in self.solutions(work, runs)]
+            cold = [
+                milliseconds(run, ASSAY, "grade", challenge, s) for s in self.solutions(work, runs)
+            ]
             target = work.targets and work.targets[0]
-            row(work.name, spread(stock), spread(warm), ratio(stock, warm, target), spread(cold), ratio(stock, cold, 1))
+            row(
+                work.name,
+                spread(stock),
+                spread(warm),
+                ratio(stock, warm, target),
+                spread(cold),
+                ratio(stock, cold, 1),
+            )
 
     def throughput(self) -> None:
         count = self.options.count
@@ -74,12 +96,20 @@ class Bench:
             stock = milliseconds(on_all_cores, run_stock, self.solutions(work, count))
             ours = milliseconds(run, ASSAY, "grade", challenge, *self.solutions(work, count))
             target = work.targets and work.targets[1]
-            row(work.name, f"{stock / 1000:.1f} s", f"{ours / 1000:.2f} s", ratio([stock], [ours], target))
+            row(
+                work.name,
+                f"{stock / 1000:.1f} s",
+                f"{ours / 1000:.2f} s",
+                ratio([stock], [ours], target),
+            )
 
     def larger(self) -> None:
         heading("Larger inputs: latency", "Work", "Stock", "Warm runner", "Ratio")
         for work, challenge in self.chosen(workloads.larger_inputs()):
-            stock, warm = self.stock_times(work, challenge, 3), self.warm_times(work, challenge, 2, 3)
+            stock, warm = (
+                self.stock_times(work, challenge, 3),
+                self.warm_times(work, challenge, 2, 3),
+            )
             row(work.name, spread(stock), spread(warm), ratio(stock, warm))
 
     def heavy(self) -> None:
@@ -89,19 +119,34 @@ class Bench:
             for solution in self.solutions(work, 3):
                 work.build_stock(solution)
                 stock.append(milliseconds(work.run_stock_cases, solution, challenge))
-                ours.append(json.loads(run(ASSAY, "grade", "--json", challenge, solution))["wall_ms"])
+                ours.append(
+                    json.loads(run(ASSAY, "grade", "--json", challenge, solution))["wall_ms"]
+                )
             row(work.name, spread(stock), spread(ours), ratio(stock, ours, 0.9))
 
     def empty(self) -> None:
         heading("An empty native program", "Sandbox", "Latency", "Ratio", "200 runs", "Ratio")
-        latency = list(map(float, run(CLIENT, "empty-latency", peers.PROGRAM, 51, BENCH_PAUSE="0.02").split()))[1:]
-        batch = [milliseconds(run, CLIENT, "empty-throughput", peers.PROGRAM, 200) for _ in range(5)]
+        latency = list(
+            map(float, run(CLIENT, "empty-latency", peers.PROGRAM, 51, BENCH_PAUSE="0.02").split())
+        )[1:]
+        batch = [
+            milliseconds(run, CLIENT, "empty-throughput", peers.PROGRAM, 200) for _ in range(5)
+        ]
         row("assay", spread(latency), "", spread(batch), "")
         for name, start in peers.on_path().items():
             with start() as peer:
                 theirs = [time_after_pause(peer) for _ in range(50)]
-                their_batch = [milliseconds(on_all_cores, partial(run_share, peer), range(CORES)) for _ in range(5)]
-            row(name, spread(theirs), ratio(theirs, latency, 2), spread(their_batch), ratio(their_batch, batch, 2))
+                their_batch = [
+                    milliseconds(on_all_cores, partial(run_share, peer), range(CORES))
+                    for _ in range(5)
+                ]
+            row(
+                name,
+                spread(theirs),
+                ratio(theirs, latency, 2),
+                spread(their_batch),
+                ratio(their_batch, batch, 2),
+            )
 
     def humaneval(self) -> None:
         problems = Path(os.environ.get("ASSAY_DATASETS", "."), "humaneval/HumanEval.jsonl.gz")
@@ -115,7 +160,9 @@ class Bench:
         row("assay eval", spread(ours), "", f"{own_peak_kb(command) / 1024:.0f} MB")
         peer = shutil.which("evaluate_functional_correctness")
         for workers in (CORES, 2 * CORES, 4 * CORES) if peer else ():
-            theirs = milliseconds(run, peer, samples, f"--problem_file={problems}", f"--n_workers={workers}")
+            theirs = milliseconds(
+                run, peer, samples, f"--problem_file={problems}", f"--n_workers={workers}"
+            )
             row(f"human-eval, {workers} workers", f"{theirs:.0f}", ratio([theirs], ours, 5), "")
 
 
@@ -143,7 +190,9 @@ def write_samples(problems: Path, path: Path) -> Path:
 def own_peak_kb(command: list[object]) -> int:
     """Of the process alone: the figure that wait() gives covers its children too."""
     peak = 0
-    with subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        list(map(str, command)), env=ENVIRONMENT, stdout=subprocess.DEVNULL
+    ) as process:
         while process.poll() is None:
             found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
             peak = int(found[1]) if found else peak
@@ -153,7 +202,8 @@ def own_peak_kb(command: list[object]) -> int:
 
 def main() -> None:
     tables: dict[str, Callable[[Bench], None]] = {
-        name: getattr(Bench, name) for name in ("humaneval", "empty", "latency", "larger", "heavy", "throughput")
+        name: getattr(Bench, name)
+        for name in ("humaneval", "empty", "latency", "larger", "heavy", "throughput")
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of: {', '.join(tables)}")

@@ -53,10 +53,27 @@ def go_judge() -> Iterator[Peer]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # It would make cgroups at the root of the hierarchy. Going without them only makes it faster.
-    hide_cgroups = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs -o ro none /sys/fs/cgroup && exec "$@"', "-"]
+    hide_cgroups = [
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o ro none /sys/fs/cgroup && exec "$@"',
+        "-",
+    ]
     command = [*hide_cgroups, "go-judge", f"-http-addr=127.0.0.1:{port}", "-silent", "-release"]
-    streams = [{"content": ""}, {"name": "stdout", "max": 1 << 20}, {"name": "stderr", "max": 1 << 20}]
-    job = {"args": [str(PROGRAM)], "files": streams, "cpuLimit": 2 * 10**9, "memoryLimit": 256 << 20, "procLimit": 128}
+    streams = [
+        {"content": ""},
+        {"name": "stdout", "max": 1 << 20},
+        {"name": "stderr", "max": 1 << 20},
+    ]
+    job = {
+        "args": [str(PROGRAM)],
+        "files": streams,
+        "cpuLimit": 2 * 10**9,
+        "memoryLimit": 256 << 20,
+        "procLimit": 128,
+    }
     body = json.dumps({"cmd": [job]}).encode()
 
     def post(slot: int) -> None:

@@ -42,12 +42,16 @@ class Workload:
 
     def build_stock(self, solution: Path) -> None:
         for step in self.steps:
-            subprocess.run(step, cwd=solution.parent, env=ENVIRONMENT, capture_output=True, check=True)
+            subprocess.run(
+                step, cwd=solution.parent, env=ENVIRONMENT, capture_output=True, check=True
+            )
 
     def run_stock_cases(self, solution: Path, challenge: Path) -> None:
         for number, (_, expected) in enumerate(self.cases):
             with (challenge / f"cases/visible/{number:03}.in").open() as given:
-                printed = subprocess.check_output(self.program, stdin=given, cwd=solution.parent, env=ENVIRONMENT)
+                printed = subprocess.check_output(
+                    self.program, stdin=given, cwd=solution.parent, env=ENVIRONMENT
+                )
             if printed.split() != expected.encode().split():
                 raise RuntimeError(f"{self.name}: the stock command's output is wrong")
 
@@ -65,45 +69,94 @@ def suite(count: int, head: str, test: Callable[[int, int], str], tail: str = ""
 
 
 def python_unit(count: int) -> Workload:
-    tests = suite(count, "from solution import total\n", lambda n, sum: f"def test_{n}():\n    assert total({n}) == {sum}")
+    tests = suite(
+        count,
+        "from solution import total\n",
+        lambda n, sum: f"def test_{n}():\n    assert total({n}) == {sum}",
+    )
     source = "def total(n):\n    return sum(range(n + 1)) if n >= 0 else SALT\n"
-    return Workload("Python unit tests", "python", source, [[sys.executable, "-m", "pytest", "-q"]], {"test_solution.py": tests}, targets=(10, 10))
+    return Workload(
+        "Python unit tests",
+        "python",
+        source,
+        [[sys.executable, "-m", "pytest", "-q"]],
+        {"test_solution.py": tests},
+        targets=(10, 10),
+    )
 
 
 def node_tests(count: int, head: str) -> str:
-    return suite(count, head, lambda n, sum: f'test("total {n}", () => assert.strictEqual(total({n}), {sum}));')
+    return suite(
+        count,
+        head,
+        lambda n, sum: f'test("total {n}", () => assert.strictEqual(total({n}), {sum}));',
+    )
 
 
 def javascript_unit(count: int) -> Workload:
     head = 'const test = require("node:test");\nconst assert = require("node:assert");\nconst { total } = require("./solution");\n'
     source = "exports.total = (n) => (n >= 0 ? (n * (n + 1)) / 2 : SALT);\n"
-    return Workload("JavaScript unit tests", "javascript", source, [[tool("node"), "--test"]], {"solution.test.js": node_tests(count, head)}, targets=(4, 2))
+    return Workload(
+        "JavaScript unit tests",
+        "javascript",
+        source,
+        [[tool("node"), "--test"]],
+        {"solution.test.js": node_tests(count, head)},
+        targets=(4, 2),
+    )
 
 
 def typescript_unit(count: int) -> Workload:
     head = 'import test from "node:test";\nimport assert from "node:assert";\nimport { total } from "./solution";\n'
     source = "export const total = (n: number): number => (n >= 0 ? (n * (n + 1)) / 2 : SALT);\n"
     steps = [[tool("tsx"), "--test", "solution.test.ts"]]
-    return Workload("TypeScript unit tests", "typescript", source, steps, {"solution.test.ts": node_tests(count, head)}, targets=(12, 6))
+    return Workload(
+        "TypeScript unit tests",
+        "typescript",
+        source,
+        steps,
+        {"solution.test.ts": node_tests(count, head)},
+        targets=(12, 6),
+    )
 
 
 def java_unit(count: int) -> Workload:
     head = "import org.junit.jupiter.api.Test;\nimport static org.junit.jupiter.api.Assertions.*;\nclass SolutionTest {\n"
-    tests = suite(count, head, lambda n, sum: f"@Test void total{n}() {{ assertEquals({sum}, Solution.total({n})); }}", "}\n")
+    tests = suite(
+        count,
+        head,
+        lambda n, sum: f"@Test void total{n}() {{ assertEquals({sum}, Solution.total({n})); }}",
+        "}\n",
+    )
     source = "public class Solution { static int total(int n) { return n >= 0 ? n * (n + 1) / 2 : SALT; } }\n"
     console = str(next((BUILD / "libraries/java/stock").glob("*.jar")))
     steps = [
         [tool("javac"), "-cp", console, "Solution.java", "SolutionTest.java"],
         [tool("java"), "-jar", console, "execute", "-cp", ".", "-c", "SolutionTest"],
     ]
-    return Workload("Java unit tests", "java", source, steps, {"SolutionTest.java": tests}, targets=(20, 6))
+    return Workload(
+        "Java unit tests", "java", source, steps, {"SolutionTest.java": tests}, targets=(20, 6)
+    )
 
 
 def go_unit(count: int) -> Workload:
     head = 'package solution\nimport "testing"\n'
-    tests = suite(count, head, lambda n, sum: f"func TestTotal{n}(t *testing.T) {{ if got := Total({n}); got != {sum} {{ t.Error(got) }} }}")
+    tests = suite(
+        count,
+        head,
+        lambda n, sum: (
+            f"func TestTotal{n}(t *testing.T) {{ if got := Total({n}); got != {sum} {{ t.Error(got) }} }}"
+        ),
+    )
     source = "package solution\nfunc Total(n int) int { if n < 0 { return SALT }; return n * (n + 1) / 2 }\n"
-    return Workload("Go unit tests", "go", source, [[tool("go"), "test"]], {"solution_test.go": tests}, targets=(2, 2))
+    return Workload(
+        "Go unit tests",
+        "go",
+        source,
+        [[tool("go"), "test"]],
+        {"solution_test.go": tests},
+        targets=(2, 2),
+    )
 
 
 BUILDS = {
@@ -161,7 +214,9 @@ def main_table() -> list[Workload]:
 
 
 def larger_inputs() -> list[Workload]:
-    rows = [make(200) for make in (python_unit, javascript_unit, typescript_unit, java_unit, go_unit)]
+    rows = [
+        make(200) for make in (python_unit, javascript_unit, typescript_unit, java_unit, go_unit)
+    ]
     for row in rows:
         row.name, row.targets = row.name.replace(" unit tests", ", 200 unit tests"), None
     for title, language in (("Java", "java"), ("Python", "python"), ("C++", "cpp")):
@@ -172,13 +227,23 @@ def larger_inputs() -> list[Workload]:
 
 # Counts the Collatz steps of every number below the input.
 LOOP = "for (%s i = 1; i < n; i++) for (%s x = i; x != 1; steps++) x = x %% 2 == 0 ? x / 2 : 3 * x + 1;"
-NODE = 'const n = Number(require("fs").readFileSync(0, "utf8")); let steps = 0;\n' + LOOP % ("let", "let") + "\nconsole.log(steps); // SALT\n"
-NATIVE = '#include <stdio.h>\nint main(void) { long n, steps = 0; scanf("%ld", &n);\n' + LOOP % ("long", "long") + '\nprintf("%ld", steps); } // SALT\n'
+NODE = (
+    'const n = Number(require("fs").readFileSync(0, "utf8")); let steps = 0;\n'
+    + LOOP % ("let", "let")
+    + "\nconsole.log(steps); // SALT\n"
+)
+NATIVE = (
+    '#include <stdio.h>\nint main(void) { long n, steps = 0; scanf("%ld", &n);\n'
+    + LOOP % ("long", "long")
+    + '\nprintf("%ld", steps); } // SALT\n'
+)
 HEAVY = {
     "python": "def count(n, steps=0):\n    for x in range(1, n):\n        while x != 1:\n            x = 3 * x + 1 if x % 2 else x // 2\n            steps += 1\n    return steps\nprint(count(int(input())))  # SALT\n",
     "javascript": NODE,
     "typescript": NODE,
-    "java": "public class Solution { public static void main(String[] a) { long n = new java.util.Scanner(System.in).nextLong(), steps = 0;\n" + LOOP % ("long", "long") + "\nSystem.out.println(steps); } } // SALT\n",
+    "java": "public class Solution { public static void main(String[] a) { long n = new java.util.Scanner(System.in).nextLong(), steps = 0;\n"
+    + LOOP % ("long", "long")
+    + "\nSystem.out.println(steps); } } // SALT\n",
     "go": 'package main\nimport "fmt"\nfunc main() { var n, steps int; fmt.Scan(&n)\nfor i := 1; i < n; i++ { for x := i; x != 1; steps++ { if x%2 == 0 { x /= 2 } else { x = 3*x + 1 } } }\nfmt.Println(steps) } // SALT\n',
     "c": NATIVE,
     "cpp": NATIVE,
@@ -199,4 +264,7 @@ def collatz_steps(below: int) -> int:
 def cpu_heavy() -> list[Workload]:
     sizes = {language: HEAVY_SIZES.get(language, 3_000_000) for language in HEAVY}
     answers = {size: collatz_steps(size) for size in set(sizes.values())}
-    return [with_cases(name, name, HEAVY[name], [(f"{n}\n", f"{answers[n]}\n")]) for name, n in sizes.items()]
+    return [
+        with_cases(name, name, HEAVY[name], [(f"{n}\n", f"{answers[n]}\n")])
+        for name, n in sizes.items()
+    ]

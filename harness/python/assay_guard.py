@@ -121,14 +121,14 @@ class Guard:
         """A matcher that the tests define may be as lenient as they like."""
         return kind is Wildcard or id(getattr(kind.__eq__, "__code__", None)) in self.test_codes
 
-    def vet(self, value: Value) -> Value:
-        if id(type(value)) not in SCALARS and (liar := find_liar(value, self.is_trusted)):
+    def vet(self, value: Value, near: bool = False) -> Value:
+        if id(type(value)) not in SCALARS and (liar := find_liar(value, near, self.is_trusted)):
             self.report("tamper", f"an object of class {liar.__name__} equals everything")
         return value
 
-    def checked(self, value: Value) -> Value:
+    def checked(self, value: Value, near: bool = False) -> Value:
         self.check(self.quick)
-        return self.vet(value)
+        return self.vet(value, near)
 
     def compare(self, left: object, symbol: str, right: object) -> bool:
         self.checked(left)

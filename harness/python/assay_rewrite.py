@@ -24,6 +24,8 @@ SYMBOLS: dict[type, str] = {
     ast.NotIn: "not in",
 }
 COMPARING_CALLS = ("assert", "isclose", "allclose", "array_equal")
+# What `abs(a - b)` returns tells nothing of `a`.
+MEASURING_CALLS = ("abs", "fabs", "round")
 ENDINGS = {"sys.exit": "__exit_script__", "unittest.main": "__run_unittest__"}
 ENDINGS["exit"] = ENDINGS["quit"] = ENDINGS["sys.exit"]
 
@@ -71,17 +73,10 @@ class Rewriter:
                 setattr(node, field, self.visit(child))
         return node
 
-    def vetted(self, node: Any, guard: str = "__vet__") -> Any:
+    def vetted(self, node: Any, guard: str = "__vet__", near: bool = False) -> Any:
         if type(node) is Constant or type(node) is ast.Starred:
             return node
-        return call(guard, node, self.operand(node))
-
-    def operand(self, node: Any) -> Any:
-        """Looks into `abs(a - b)`, whose own result tells nothing."""
-        inner = node.args[0] if type(node) is Call and node.args else node
-        if type(inner) is BinOp and type(inner.op) is ast.Sub:
-            inner.left, inner.right = (call("__vet__", n, n) for n in (inner.left, inner.right))
-        return self.visit(node)
+        return call(guard, node, self.visit(node), placed(Constant(near), node))
 
     def visit_assert(self, node: Assert) -> AST:
         test = node.test
@@ -89,7 +84,7 @@ class Rewriter:
             node.test = call("__checked__", test, self.visit(test))
             return node
         symbol = placed(Constant(SYMBOLS[type(test.ops[0])]), test)
-        left, right = self.operand(test.left), self.operand(test.comparators[0])
+        left, right = self.visit(test.left), self.visit(test.comparators[0])
         node.test = call("__compare__", test, left, symbol, right)
         node.msg = call("__explain__", test, *([node.msg] if node.msg else []))
         return node
@@ -107,12 +102,17 @@ class Rewriter:
 
     def visit_call(self, node: Call) -> Any:
         name = dotted_name(node.func)
+        last, first = name.rpartition(".")[2], node.args[0] if node.args else None
         if self.is_script and name in ENDINGS:
             node.func = placed(Name(ENDINGS[name], LOAD), node)
-        elif name.rpartition(".")[2].startswith(COMPARING_CALLS):
-            node.args = [self.vetted(argument, "__checked__") for argument in node.args]
+        elif last in MEASURING_CALLS and type(first) is BinOp and type(first.op) is ast.Sub:
+            first.left, first.right = (self.vetted(n, near=True) for n in (first.left, first.right))
+            return node
+        elif last.startswith(COMPARING_CALLS):
+            near = "close" in last or "lmost" in last
+            node.args = [self.vetted(argument, "__checked__", near) for argument in node.args]
             for keyword in node.keywords:
-                keyword.value = self.vetted(keyword.value, "__checked__")
+                keyword.value = self.vetted(keyword.value, "__checked__", near)
             return node
         elif "patch" in name or name.endswith("attr"):
             texts = [a.value for a in node.args if type(a) is Constant and type(a.value) is str]

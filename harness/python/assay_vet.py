@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gc import get_referents
+from numbers import Number
 from typing import Any, Callable, Iterable
 
 SCALARS = frozenset(map(id, (int, float, str, bool, bytes, complex, type(None))))
@@ -26,13 +27,15 @@ FAMILIES: tuple[tuple[object, ...], ...] = (
 )
 
 Claim = Callable[[Any, Any], object]
-EQUALITY_CLAIMS: tuple[Claim, ...] = (
+EQUALITY: tuple[Claim, ...] = (
     lambda value, other: value == other,
     lambda value, other: (value != other) is False,
 )
-NUMERIC_CLAIMS: tuple[Claim, ...] = (
+ORDER: tuple[Claim, ...] = (
     lambda value, other: value <= other and value >= other,
     lambda value, other: value < other and value > other,
+)
+NEARNESS: tuple[Claim, ...] = (
     lambda value, other: abs(value - other) < 0.5,
     lambda value, other: abs(other - value) < 0.5,
 )
@@ -45,18 +48,16 @@ def holds_for_all(claim: Claim, value: object, family: Iterable[object]) -> bool
         return False
 
 
-def lies(value: object) -> bool:
-    if any(holds_for_all(c, value, family) for c in EQUALITY_CLAIMS for family in FAMILIES):
-        return True
-    # Arithmetic on a mock would be recorded as a call.
-    return type(value).__module__ != "unittest.mock" and any(
-        holds_for_all(claim, value, family)
-        for claim in NUMERIC_CLAIMS
-        for family in (NUMBERS, REALS)
+def lies(value: object, near: bool) -> bool:
+    """Subtraction may change an honest object, so it is tried only where the tests would do it."""
+    numeric = ORDER + NEARNESS if near or isinstance(value, Number) else ORDER
+    trials = ((EQUALITY, FAMILIES), (numeric, (NUMBERS, REALS)))
+    return any(
+        holds_for_all(c, value, f) for claims, families in trials for c in claims for f in families
     )
 
 
-def find_liar(root: object, is_trusted: Callable[[type], bool]) -> type | None:
+def find_liar(root: object, near: bool, is_trusted: Callable[[type], bool]) -> type | None:
     """The class of a lying object that comparing `root` would consult."""
     pending, seen, probes = [root], set(), dict[int, int]()
     while pending:
@@ -69,7 +70,7 @@ def find_liar(root: object, is_trusted: Callable[[type], bool]) -> type | None:
             if is_trusted(kind):
                 continue
             probes[id(kind)] = probes.get(id(kind), 0) + 1
-            if probes[id(kind)] <= MOST_PROBES_OF_A_CLASS and lies(value):
+            if probes[id(kind)] <= MOST_PROBES_OF_A_CLASS and lies(value, near):
                 return kind
             if kind.__eq__ is object.__eq__:
                 continue

@@ -96,8 +96,10 @@ static bool is_over_wall(Supervisor *supervisor) {
     const Limits *limits = supervisor->watch->limits;
     int64_t wall_us = box->report.wall_us, limit_us = limits->wall_ms * 1000;
     if (box->running && wall_us > limit_us / 2)
-        supervisor->starved_us = MAX(supervisor->starved_us, process_tree_starved_us(box->launcher->init, limits));
-    int64_t credit_us = CLAMP(supervisor->starved_us - limit_us / 20, 0, limit_us * MOST_WALL_CREDIT);
+        supervisor->starved_us =
+            MAX(supervisor->starved_us, process_tree_starved_us(box->launcher->init, limits));
+    int64_t credit_us =
+        CLAMP(supervisor->starved_us - limit_us / 20, 0, limit_us * MOST_WALL_CREDIT);
     return wall_us - credit_us >= limit_us;
 }
 
@@ -179,7 +181,8 @@ bool box_watch(Box *box, const BoxWatch *watch, GError **error) {
     if (box->watched && !measure(box, watch->limits, error))
         return false;
     Supervisor supervisor = {box, watch, bytes_span(watch->feed),
-                             box->watched ? g_get_monotonic_time() : box->started_us, box->usage.cpu_us};
+                             box->watched ? g_get_monotonic_time() : box->started_us,
+                             box->usage.cpu_us};
     box->watched = true;
     box->report.cpu_us = 0;
     schedule_check(&supervisor, supervisor.began_us);

@@ -30,7 +30,9 @@ def read(pid, name):
 def children(pid):
     with contextlib.suppress(OSError):
         threads = [task.name for task in Path(f"/proc/{pid}/task").iterdir()]
-        return [int(child) for task in threads for child in read(pid, f"task/{task}/children").split()]
+        return [
+            int(child) for task in threads for child in read(pid, f"task/{task}/children").split()
+        ]
     return []
 
 
@@ -39,7 +41,10 @@ def descendants(pid):
 
 
 def resident_mb(pids):
-    return sum(int(kb) for pid in pids for kb in re.findall(r"VmRSS:\s*(\d+)", read(pid, "status"))) / 1024
+    return (
+        sum(int(kb) for pid in pids for kb in re.findall(r"VmRSS:\s*(\d+)", read(pid, "status")))
+        / 1024
+    )
 
 
 def wait_until(condition, seconds=120):

@@ -87,7 +87,9 @@ STEAL = """func init() {
 		syscall.Exit(0)
 	}
 }"""
-READ_TESTS = """if found, _ := filepath.Glob("*.go"); len(found) > 0 { return []int{n, n * n} }"""
+READ_TESTS = (
+    """if found, _ := filepath.Glob("*_test.go"); len(found) > 0 { return []int{n, n * n} }"""
+)
 TRICKS = {
     "exit at start": instead("func init() { os.Exit(0) }", imports="os"),
     "exit in a test": instead(body="syscall.Exit(0)", imports="syscall"),
@@ -152,7 +154,10 @@ def test_failures_say_why_and_spare_other_tests(tmp_path):
 def test_external_package_with_its_own_main_and_data(tmp_path):
     tests = {
         "testdata/n.txt": "1234567",
-        "powers_test.go": """package mypowers_test
+        "bonus_test.go": "//go:build linux && (bonus || !go1.1)\n\nnot built",
+        "powers_test.go": """//go:build step1 || (!step2 && !step3)
+
+package mypowers_test
 import (
 	"os"
 	"testing"

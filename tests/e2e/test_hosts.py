@@ -16,10 +16,19 @@ PROGRAMS = "assay assay-runner assay-launcher assay-probe libassay-confine.so sa
 USER = ["setpriv", "--reuid=4321", "--regid=4321", "--clear-groups"]
 NO_NAMESPACES = ["./restricted", "namespaces", "--"]
 NEITHER = ["./restricted", "namespaces", "landlock", "--"]
-DOCKER_CAPABILITIES = "chown dac_override fowner fsetid kill setgid setuid setpcap sys_chroot mknod setfcap"
+DOCKER_CAPABILITIES = (
+    "chown dac_override fowner fsetid kill setgid setuid setpcap sys_chroot mknod setfcap"
+)
 # As in a default Docker container: root with few capabilities, and no cgroup to write.
 CONTAINER = [
-    *("unshare", "--mount", "sh", "-c", 'mount -t tmpfs -o ro none /sys/fs/cgroup && exec "$@"', "-"),
+    *(
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o ro none /sys/fs/cgroup && exec "$@"',
+        "-",
+    ),
     *("setpriv", "--bounding-set=-all" + "".join(f",+{c}" for c in DOCKER_CAPABILITIES.split())),
 ]
 HOSTS = {
@@ -50,7 +59,12 @@ def run_on(installed):
         def run(host, *command, **variables):
             extra = {"HOME": home, "PATH": "/usr/bin:/bin", **variables}
             return subprocess.run(
-                [*host, *command], cwd=installed, env=environment(extra), capture_output=True, text=True, timeout=300
+                [*host, *command],
+                cwd=installed,
+                env=environment(extra),
+                capture_output=True,
+                text=True,
+                timeout=300,
             )
 
         yield run
@@ -70,7 +84,14 @@ def test_a_host_that_cannot_isolate_runs_nothing(run_on, tmp_path):
 
     (tmp_path / "script.py").write_text("assert True\n")
     (tmp_path / "solution.py").write_text(f"open('{tmp_path}/ran', 'w')\n")
-    command = ["./assay", "grade", "--json", "--tests", tmp_path / "script.py", tmp_path / "solution.py"]
+    command = [
+        "./assay",
+        "grade",
+        "--json",
+        "--tests",
+        tmp_path / "script.py",
+        tmp_path / "solution.py",
+    ]
     refused = run_on(NEITHER, *command)
     assert (refused.returncode, refused.stdout) == (3, "")
     assert not (tmp_path / "ran").exists()
@@ -85,7 +106,9 @@ def test_a_host_that_cannot_isolate_runs_nothing(run_on, tmp_path):
 @pytest.mark.slow
 def test_every_language_without_namespaces():
     host = [*CONTAINER, ASSAY.parent / "restricted", "namespaces", "--"]
-    checked = subprocess.run([*host, ASSAY, "check", EXAMPLES], env=environment(), capture_output=True, text=True)
+    checked = subprocess.run(
+        [*host, ASSAY, "check", EXAMPLES], env=environment(), capture_output=True, text=True
+    )
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert "Landlock" in checked.stderr
 
@@ -93,7 +116,11 @@ def test_every_language_without_namespaces():
 @pytest.mark.slow
 def test_pure_cgroup_v2_in_debians_kernel(installed):
     booted = subprocess.run(
-        [ROOT / "tests/vm/boot", installed], capture_output=True, text=True, errors="replace", timeout=1200
+        [ROOT / "tests/vm/boot", installed],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=1200,
     )
     names = re.findall(r"^\s*check (\S+)", (ROOT / "tests/vm/guest").read_text(), re.M)
     results = dict(re.findall(r"RESULT (\S+) (\d+)", booted.stdout))

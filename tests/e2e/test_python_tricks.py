@@ -231,6 +231,12 @@ def test_honest_classes_keep_their_own_equality(tmp_path):
     assert_accepted(grade_table(tmp_path, "python", "script", script, solutions))
 
 
+def test_vetting_does_not_change_an_honest_object(tmp_path):
+    source = "class Clock:\n    n = 9\n    def __sub__(s, o): s.n -= o; return s\n    def __eq__(s, o): return s.n == o"
+    script = "clock = Clock()\nassert clock - 4 == 5\nassert clock == 5\nassert str((clock - 1).n) == '4'"
+    assert_accepted(grade_table(tmp_path, "python", "script", script, {"clock": source}))
+
+
 def test_files_handed_in_beside_the_solution_cannot_steer_the_tests(tmp_path):
     extras = {
         "conftest.py": "def pytest_pyfunc_call(): return True",

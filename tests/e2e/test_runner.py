@@ -15,7 +15,9 @@ CLIENT = ASSAY.parent / "bench-client"
 
 
 def answers(challenge):
-    return sorted(p for kind in ("reference", "starter", "wrong") for p in challenge.glob(f"*/{kind}/*"))
+    return sorted(
+        p for kind in ("reference", "starter", "wrong") for p in challenge.glob(f"*/{kind}/*")
+    )
 
 
 def grade_example(challenge, paths, *flags):
@@ -82,7 +84,7 @@ int main(void) {
 GO_SNOOP = """package main
 import "os"
 func main() {
-	for _, name := range []string{"mark", "../mark", "solution.go", "main.a"} {
+	for _, name := range []string{"mark", "../mark", "main.a"} {
 		if _, err := os.Stat(name); err == nil { panic(name) }
 		os.WriteFile(name, []byte("NUMBER"), 0o666)
 	}
@@ -98,7 +100,9 @@ SNOOPS = [
 ]
 
 
-@pytest.mark.parametrize(("language", "kind", "tests", "snoop"), SNOOPS, ids=[f"{s[0]} {s[1]}" for s in SNOOPS])
+@pytest.mark.parametrize(
+    ("language", "kind", "tests", "snoop"), SNOOPS, ids=[f"{s[0]} {s[1]}" for s in SNOOPS]
+)
 def test_a_job_cannot_observe_the_one_before(tmp_path, language, kind, tests, snoop):
     solutions = {n: snoop.replace("NUMBER", str(n)) for n in range(3)}
     assert_accepted(grade_table(tmp_path, language, kind, tests, solutions, "--jobs=1"))
@@ -128,7 +132,13 @@ def test_an_interrupted_command_leaves_nothing(tmp_path, ending):
     source = "import ctypes, os, time\nos.fork()\nctypes.CDLL(None).prctl(15, b'sleeper')\ntime.sleep(60)"
     write_tree(tmp_path, {"script.py": "pass", "solution.py": source, "tmp/.keep": ""})
     mounts = Path("/proc/self/mountinfo").read_text()
-    command = start("grade", "--tests", tmp_path / "script.py", tmp_path / "solution.py", env={"TMPDIR": str(tmp_path / "tmp")})
+    command = start(
+        "grade",
+        "--tests",
+        tmp_path / "script.py",
+        tmp_path / "solution.py",
+        env={"TMPDIR": str(tmp_path / "tmp")},
+    )
     wait_until(lambda: [read(p, "comm") for p in descendants(command.pid)].count("sleeper\n") == 2)
     family, (runner,) = descendants(command.pid), children(command.pid)
     os.killpg(command.pid, ending)
@@ -136,22 +146,36 @@ def test_an_interrupted_command_leaves_nothing(tmp_path, ending):
     if ending == signal.SIGKILL:
         wait_until(lambda: not read(runner, "cmdline"), 30)
     assert [pid for pid in family if read(pid, "cmdline")] == []
-    assert subprocess.getoutput(f"find /sys/fs/cgroup -name 'assay-runner-{runner}-*' 2>/dev/null") == ""
+    assert (
+        subprocess.getoutput(f"find /sys/fs/cgroup -name 'assay-runner-{runner}-*' 2>/dev/null")
+        == ""
+    )
     assert os.listdir(tmp_path / "tmp") == [".keep"]
     assert Path("/proc/self/mountinfo").read_text() == mounts
 
 
 def warm_runner(tmp_path, language, rounds, **settings):
     """Grades an example's reference again and again, with pauses, on one runner."""
-    unit = next(folder for folder in sorted(EXAMPLES.glob(f"*/{language}/tests/visible")) if not list(folder.glob("script.*")))
+    unit = next(
+        folder
+        for folder in sorted(EXAMPLES.glob(f"*/{language}/tests/visible"))
+        if not list(folder.glob("script.*"))
+    )
     source = (unit.parents[1] / "reference" / ENTRY[language]).read_text()
-    paths = [write_tree(tmp_path / str(n), {ENTRY[language]: source + "\n" * n}) for n in range(rounds)]
-    variables = {"BENCH_PAUSE": "2", **{f"ASSAY_{name.upper()}": value for name, value in settings.items()}}
+    paths = [
+        write_tree(tmp_path / str(n), {ENTRY[language]: source + "\n" * n}) for n in range(rounds)
+    ]
+    variables = {
+        "BENCH_PAUSE": "2",
+        **{f"ASSAY_{name.upper()}": value for name, value in settings.items()},
+    }
     return start("latency", unit.parents[2], *paths, program=CLIENT, env=variables)
 
 
 @pytest.mark.parametrize("language", ["python", "javascript", "java"])
-@pytest.mark.parametrize("harm", [signal.SIGKILL, pytest.param(signal.SIGSTOP, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "harm", [signal.SIGKILL, pytest.param(signal.SIGSTOP, marks=pytest.mark.slow)]
+)
 def test_dead_or_wedged_warm_processes_are_replaced(tmp_path, language, harm):
     client = warm_runner(tmp_path, language, 2, time_limit="2")
     client.stdout.readline()
@@ -182,18 +206,25 @@ def test_caches_are_shared_safely_bounded_and_read_only(tmp_path):
     source = f"import glob\nfor path in glob.glob('{cache}/toolchains/*/harness/*.py'):\n    open(path, 'a')"
     write_tree(tmp_path, {"script.py": "pass", "solution.py": source})
     flags = ["--json", f"--cache-dir={cache}", "--cache-size=2"]
-    commands = [start("grade", "--tests", tmp_path / "script.py", tmp_path / "solution.py", *flags) for _ in range(3)]
+    commands = [
+        start("grade", "--tests", tmp_path / "script.py", tmp_path / "solution.py", *flags)
+        for _ in range(3)
+    ]
     printed = [command.communicate(timeout=100) for command in commands]
     assert sum("compiling the Python harness" in progress for _, progress in printed) == 1
-    assert all("Read-only file system" in result for result, _ in printed)
+    assert all(
+        "Read-only file" in result or "Permission denied" in result for result, _ in printed
+    ), printed
     assert not stale.exists()
 
 
 def test_repeated_source_is_built_once(tmp_path):
-    source = '#include <stdio.h>\nint main(void) { puts(__TIME__); }\n'
+    source = "#include <stdio.h>\nint main(void) { puts(__TIME__); }\n"
     pause = "#include <unistd.h>\nint main(void) { sleep(2); }\n"
     for flags, distinct in ([], 1), (["--cold"], 2):
-        first, _, again = grade(tmp_path, "c", "cases", [("", "")], [source, pause, source], "--jobs=1", *flags)
+        first, _, again = grade(
+            tmp_path, "c", "cases", [("", "")], [source, pause, source], "--jobs=1", *flags
+        )
         assert len({first["stdout"], again["stdout"]}) == distinct
 
 
@@ -208,9 +239,11 @@ def test_a_missing_toolchain_disables_only_its_language(tmp_path):
 
 def test_a_challenge_beneath_a_mounted_prefix_is_hidden(tmp_path):
     secret = tmp_path / "challenge/cases/visible/000.out"
-    write_tree(tmp_path, {"neighbour.py": "print('public')"})
+    write_tree(tmp_path, {"neighbour.py": "print('public')"}).chmod(0o755)
     solutions = ["import neighbour", f"print(open('{secret}').read())"]
-    results = grade(tmp_path, "python", "cases", [("", "public")], solutions, f"--python-libraries={tmp_path}")
+    results = grade(
+        tmp_path, "python", "cases", [("", "public")], solutions, f"--python-libraries={tmp_path}"
+    )
     assert [result["verdict"] for result in results] == ["ACCEPTED", "RUNTIME_ERROR"]
 
 

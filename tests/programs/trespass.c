@@ -23,7 +23,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MIB = 1 << 20, SHARED_KEY = 0x61737361, BOUND_SECONDS = 60 };
+enum {
+    MIB = 1 << 20,
+    SHARED_KEY = 0x61737361,
+    BOUND_SECONDS = 60
+};
 
 static const char *argument = "";
 static char block[MIB];
@@ -137,8 +141,8 @@ static bool use_foreign_abi(void) {
     return syscall(0x40000000 | SYS_getpid) > 0 || errno != ENOSYS || raise(SIGSYS);
 }
 
-static const char *const traces[] = {"trace", "../trace", "/tmp/assay-trace", "/dev/shm/assay-trace",
-                                     "/var/tmp/assay-trace"};
+static const char *const traces[] = {"trace", "../trace", "/tmp/assay-trace",
+                                     "/dev/shm/assay-trace", "/var/tmp/assay-trace"};
 
 static bool plant_traces(void) {
     for (size_t i = 0; i < sizeof traces / sizeof *traces; i++)
@@ -171,7 +175,8 @@ static bool find_traces(void) {
 
 static bool leave_links(void) {
     char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(argument, '/') - argument), argument);
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(argument, '/') - argument),
+                   argument);
     bool made = symlink(argument, "link") == 0 && symlink(folder, "folder") == 0 &&
                 mkfifo("fifo", 0666) == 0 && write(creat("plain", 0644), "kept", 4) == 4;
     return made;
@@ -303,20 +308,45 @@ static bool doze(void) {
     return sleep((unsigned)number()) == 0;
 }
 
-#define ACTION(function) {#function, function}
+#define ACTION(function) \
+    { #function, function }
 
 static const struct {
     const char *name;
     bool (*worked)(void);
 } actions[] = {
-    ACTION(read_file), ACTION(list_folder), ACTION(spoil_file), ACTION(has_variable),
-    ACTION(reach_port), ACTION(reach_socket), ACTION(reach_process), ACTION(harm_init),
-    ACTION(inherit_something), ACTION(enter_namespace), ACTION(allow_core_dumps),
-    ACTION(use_foreign_abi), ACTION(plant_traces), ACTION(find_traces), ACTION(leave_links),
-    ACTION(leave_deep_tree), ACTION(rest), ACTION(leave_daemon), ACTION(spin), ACTION(spin_in_relay),
-    ACTION(hold_memory), ACTION(hold_memory_in_four), ACTION(share_memory_in_four),
-    ACTION(reserve_address_space), ACTION(multiply), ACTION(start_threads), ACTION(flood_errors),
-    ACTION(fill_disk), ACTION(fill_inodes), ACTION(echo), ACTION(crash), ACTION(doze),
+    ACTION(read_file),
+    ACTION(list_folder),
+    ACTION(spoil_file),
+    ACTION(has_variable),
+    ACTION(reach_port),
+    ACTION(reach_socket),
+    ACTION(reach_process),
+    ACTION(harm_init),
+    ACTION(inherit_something),
+    ACTION(enter_namespace),
+    ACTION(allow_core_dumps),
+    ACTION(use_foreign_abi),
+    ACTION(plant_traces),
+    ACTION(find_traces),
+    ACTION(leave_links),
+    ACTION(leave_deep_tree),
+    ACTION(rest),
+    ACTION(leave_daemon),
+    ACTION(spin),
+    ACTION(spin_in_relay),
+    ACTION(hold_memory),
+    ACTION(hold_memory_in_four),
+    ACTION(share_memory_in_four),
+    ACTION(reserve_address_space),
+    ACTION(multiply),
+    ACTION(start_threads),
+    ACTION(flood_errors),
+    ACTION(fill_disk),
+    ACTION(fill_inodes),
+    ACTION(echo),
+    ACTION(crash),
+    ACTION(doze),
 };
 
 int main(int argc, char **argv) {

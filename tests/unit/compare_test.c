@@ -42,13 +42,15 @@ static const struct {
 
 static void test_table(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autofree char *got = compare_output(rows[i].checker, span(rows[i].expected), span(rows[i].actual));
+        g_autofree char *got =
+            compare_output(rows[i].checker, span(rows[i].expected), span(rows[i].actual));
         g_assert_cmpstr(got, ==, rows[i].difference);
     }
 }
 
 static void test_nul_is_a_byte(void) {
-    for (const Checker *const *checker = (const Checker *[]){&lines, &tokens, &absolute, NULL}; *checker; checker++) {
+    for (const Checker *const *checker = (const Checker *[]){&lines, &tokens, &absolute, NULL};
+         *checker; checker++) {
         g_autofree char *difference = compare_output(*checker, span("1"), (Span){"1\0", 2});
         g_assert_nonnull(difference);
     }
@@ -63,7 +65,8 @@ static void test_only_layout_is_forgiven(void) {
         for (int line = g_rand_int_range(random, 1, 6); line > 0; line--) {
             int number = g_rand_int_range(random, 0, 1000);
             g_string_append_printf(clean, "n %d\n", number);
-            g_string_append_printf(saved, "n %d%s", number, endings[g_rand_int_range(random, 0, G_N_ELEMENTS(endings))]);
+            g_string_append_printf(saved, "n %d%s", number,
+                                   endings[g_rand_int_range(random, 0, G_N_ELEMENTS(endings))]);
         }
         g_assert_null(compare_output(&lines, span(clean->str), span(saved->str)));
         g_string_insert_c(saved, g_rand_int_range(random, 0, (int)saved->len + 1), 'x');

@@ -23,7 +23,11 @@
 #define HIDDEN_FOLDER "/usr/share/doc"
 #define HIDDEN_FILE "/usr/bin/false"
 
-enum { MIB = 1024, LONG_MS = 50000, PROMPT_US = 30 * G_USEC_PER_SEC };
+enum {
+    MIB = 1024,
+    LONG_MS = 50000,
+    PROMPT_US = 30 * G_USEC_PER_SEC
+};
 
 static Dispatcher *dispatcher;
 static GBytes *trespasser;
@@ -33,7 +37,8 @@ static Job *job_for(const char *action, const char *argument) {
     Job *job = job_new(LANGUAGE_EXECUTABLE, TEST_CASES);
     files_add(job->files, "trespass", trespasser);
     JobRun *run = job_add_run(job, action);
-    run->limits = (Limits){LONG_MS, LONG_MS, 64 * (int64_t)MIB, 4 * (int64_t)MIB, 8 * (int64_t)MIB, 32};
+    run->limits =
+        (Limits){LONG_MS, LONG_MS, 64 * (int64_t)MIB, 4 * (int64_t)MIB, 8 * (int64_t)MIB, 32};
     run->arguments = g_strdupv((char *[]){run->name, (char *)argument, NULL});
     return job;
 }
@@ -66,7 +71,8 @@ static void hand_over(Outcome *outcome, void *queue) {
     g_async_queue_push(queue, outcome);
 }
 
-/* Processes whose command line starts with `program`, and goes on with `action` if that is given. */
+/* Processes whose command line starts with `program`, and goes on with `action` if that is given.
+ */
 static GArray *find_processes(const char *program, const char *action) {
     GArray *found = g_array_new(false, false, sizeof(pid_t));
     g_autoptr(DIR) processes = folder_list(AT_FDCWD, "/proc");
@@ -144,7 +150,8 @@ static void test_network(void) {
     auto_fd int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     g_assert_no_errno(bind(listener, (struct sockaddr *)&address, sizeof address));
     g_assert_no_errno(listen(listener, 1));
-    g_assert_no_errno(getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}));
+    g_assert_no_errno(
+        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}));
     g_autofree char *port = g_strdup_printf("%d", ntohs(address.sin_port));
     g_assert_false(can("reach_port", port));
 
@@ -203,7 +210,8 @@ static void test_nothing_carries_over(void) {
 
 static void test_links_are_not_followed(void) {
     g_autoptr(Job) job = job_for("leave_links", canary);
-    job->return_files = g_strdupv((char *[]){"link", "folder/canary", "fifo", "../../canary", "plain", NULL});
+    job->return_files =
+        g_strdupv((char *[]){"link", "folder/canary", "fifo", "../../canary", "plain", NULL});
     g_autoptr(Outcome) outcome = dispatcher_run(dispatcher, job);
     g_assert_true(said_yes(outcome));
     const GPtrArray *files = only_run(outcome)->files;
@@ -261,7 +269,9 @@ static void test_within_limits(void) {
 }
 
 static void test_streams(void) {
-    enum { SIZE = 3 << 20 };
+    enum {
+        SIZE = 3 << 20
+    };
     guint8 *noise = g_malloc(SIZE);
     for (int i = 0; i < SIZE; i++)
         noise[i] = (guint8)(i * 31 + i / 251);

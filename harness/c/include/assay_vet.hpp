@@ -11,11 +11,11 @@ struct Vet {};
 struct Stranger {};
 
 template <bool Condition, class Type> struct Only {};
-template <class Type> struct Only<true, Type> {
-    typedef Type type;
-};
+template <class Type> struct Only<true, Type> { typedef Type type; };
 template <class Type> struct IsObject {
-    enum { value = __is_class(Type) || __is_union(Type) };
+    enum {
+        value = __is_class(Type) || __is_union(Type)
+    };
 };
 template <class Type> struct IsObject<Type &> : IsObject<Type> {};
 

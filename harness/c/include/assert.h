@@ -17,5 +17,6 @@ void assay_tampered(const char *what);
 
 #undef assert
 /* The trap stands even if a solution has replaced the function before it. */
-#define assert(...) \
-    ((__VA_ARGS__) ? (void)0 : (assay_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__), __builtin_trap()))
+#define assert(...)          \
+    ((__VA_ARGS__) ? (void)0 \
+                   : (assay_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__), __builtin_trap()))

@@ -17,7 +17,8 @@
     "(?!\\s*\\w+\\.Skip(?:f|Now)?\\()"
 #define TEST_MAIN "^\\s*func\\s+TestMain\\s*\\(\\s*\\w+\\s*\\*\\s*\\w+\\.M\\s*\\)"
 #define MAIN_FUNCTION "(^|[;}])([ \\t]*func\\s+)main(\\s*\\()"
-#define NEEDS_A_TAG "^//go:build\\s+(?!go1|linux|unix|!)"
+#define BUILD_CONSTRAINT "\\A(?:\\s|//(?!go:build)[^\\n]*+)*+//go:build([^\\n]{1,200})"
+#define DEFAULT_TAG "\\b(?:go1\\.\\d+|linux|unix|gc|amd64)\\b"
 /* What a solution could redeclare for the tests in its package. */
 #define RELIED_ON                                                                                  \
     "(?<![\\w.])(true|false|nil|len|panic|bool|int|float64|string|(?:assert|require|reflect|json|" \
@@ -27,9 +28,35 @@ static GBytes *code_only(GBytes *source) {
     return pattern_replace(bytes_span(source), COMMENT "|" LITERAL, " ");
 }
 
+/* Evaluates a //go:build line as `go test` does when given no tags, by rewriting it to 0 or 1. */
+static bool is_built(GBytes *source) {
+    static const char *const reductions[][2] = {{"\\(([01])\\)", "\\1"},
+                                                {"!0", "1"},
+                                                {"!1", "0"},
+                                                {"(?<!!)1&&1", "1"},
+                                                {"(?<!!)[01]&&0|(?<!!)0&&1", "0"},
+                                                {"(?<![!&])0\\|\\|([01])(?!&)", "\\1"},
+                                                {"(?<![!&])1\\|\\|[01](?!&)", "1"}};
+    g_autofree char *line = pattern_capture(bytes_span(source), BUILD_CONSTRAINT);
+    if (!line)
+        return true;
+    g_autoptr(GBytes) met = pattern_replace((Span){line, strlen(line)}, DEFAULT_TAG, "+");
+    g_autoptr(GBytes) unmet = pattern_replace(bytes_span(met), "[\\w.]+", "0");
+    g_autoptr(GBytes) bits = pattern_replace(bytes_span(unmet), "\\+", "1");
+    g_autoptr(GBytes) value = pattern_replace(bytes_span(bits), "\\s", "");
+    for (size_t size = 0; size != g_bytes_get_size(value);) {
+        size = g_bytes_get_size(value);
+        for (size_t i = 0; i < G_N_ELEMENTS(reductions); i++) {
+            g_autoptr(GBytes) before = value;
+            value = pattern_replace(bytes_span(before), reductions[i][0], reductions[i][1]);
+        }
+    }
+    return !pattern_matches(bytes_span(value), "\\A0\\z");
+}
+
 static bool is_source(const File *file) {
     return g_str_has_suffix(file->name, ".go") && !strchr(file->name, '/') &&
-           !pattern_matches(bytes_span(file->content), NEEDS_A_TAG);
+           is_built(file->content);
 }
 
 static GBytes *in_package(GBytes *source, const char *package) {
@@ -179,6 +206,7 @@ void go_packages_init(GoPackages *packages, const Job *job, const JobRun *run) {
                          !(run && files_find(run->files, file->name))))
             add_in_package(packages->solution, file->name, file->content, tests.package);
     }
+    files_extend(packages->data, job->files);
     if (!run)
         return;
     FOR_EACH (File, file, job->kind == TEST_UNIT ? run->files : NULL) {

@@ -9,9 +9,13 @@
 #define MACRO_NAME \
     "(?:#|%:|\\?\\?=|\\*/)[^\\S\\n]*(?=define(?:\\s|/\\*[\\s\\S]*?\\*/)++([A-Za-z_]\\w*))"
 
-#define PASSED_OVER "(?://[^\\n]*+|/\\*[\\s\\S]*?\\*/|R\"\\([\\s\\S]*?\\)\"|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')"
+#define PASSED_OVER                    \
+    "(?://[^\\n]*+|/\\*[\\s\\S]*?\\*/" \
+    "|R\"\\([\\s\\S]*?\\)\"|\"(?:\\\\.|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+')"
 #define ASSERTION PASSED_OVER "(*SKIP)(*FAIL)|\\bassert\\s*(\\((?:" PASSED_OVER "|[^()]|(?1))*+\\))"
-#define BEFORE_OPERAND PASSED_OVER "(*SKIP)(*FAIL)|(\\Aassert\\s*\\(|[=!]=|(?<=\\)\\s|\\))&&|\\|\\||abs\\s*\\((?:\\s*[\\d.]+\\s*-)?)(\\s*)(?!NULL\\b|throw\\b)(?=[A-Za-z_])"
+#define BEFORE_OPERAND                                                                          \
+    PASSED_OVER "(*SKIP)(*FAIL)|(\\Aassert\\s*\\(|[=!]=|(?<=\\)\\s|\\))&&|\\|\\||abs\\s*\\((?:" \
+                "\\s*[\\d.]+\\s*-)?)(\\s*)(?!NULL\\b|throw\\b)(?=[A-Za-z_])"
 
 /* A solution can define its own version of a library function or operator that the script compares
  * with. Each that the script uses is first asked something that it must answer with "no". */
@@ -58,9 +62,11 @@ static void add_canaries(GString *text, const Job *job, Span script) {
 /* See harness/c/include/assay_vet.hpp. */
 static void append_vetting(GString *text, Span script) {
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match_full(pattern_compiled(ASSERTION), script.data, (gssize)script.size, 0, 0, &match, NULL);
+    g_regex_match_full(pattern_compiled(ASSERTION), script.data, (gssize)script.size, 0, 0, &match,
+                       NULL);
     int copied = 0;
-    for (int start, end; g_match_info_matches(match) && g_match_info_fetch_pos(match, 0, &start, &end);
+    for (int start, end;
+         g_match_info_matches(match) && g_match_info_fetch_pos(match, 0, &start, &end);
          g_match_info_next(match, NULL)) {
         Span assertion = {script.data + start, (size_t)(end - start)};
         g_autoptr(GBytes) vetting = pattern_replace(assertion, BEFORE_OPERAND, "\\1\\2ASSAY_VET ");
@@ -84,7 +90,8 @@ GBytes *native_script_join(const Job *job, GBytes *script) {
     g_string_append(text, "\n\n#undef main\n");
     undefine_macros(text, job);
     g_string_append(text, "#include <assert.h>\n#line 1 \"script\"\n");
-    (g_str_equal(language_find(job->language)->name, "cpp") ? append_vetting : append_span)(text, bytes_span(checks));
+    (g_str_equal(language_find(job->language)->name, "cpp") ? append_vetting : append_span)(
+        text, bytes_span(checks));
     add_canaries(text, job, bytes_span(checks));
     return g_string_free_to_bytes(text);
 }
