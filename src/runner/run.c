@@ -6,7 +6,7 @@
 #include "runner/ending.h"
 #include "runner/parcel.h"
 #include "runner/pool.h"
-#include "runner/records.h"
+#include "runner/testimony.h"
 
 enum {
     QUOTED_ERROR_BYTES = 2000

@@ -1,12 +1,13 @@
 #include <string.h>
 
 #include "base/list.h"
-#include "runner/records.h"
+#include "runner/testimony.h"
 
 #define KEY "0123456789abcdef0123456789abcdef"
 #define PROOF "fedcba9876543210fedcba9876543210"
 
-static const char *const honest_run[] = {"plan\ta\tb\\tc", "pass\ta", "fail\tb\\tc\tline\\none", "done", NULL};
+static const char *const honest_run[] = {"plan\ta\tb\\tc", "pass\ta", "fail\tb\\tc\tline\\none",
+                                         "done", NULL};
 
 static GPtrArray *sign(const char *const *bodies) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -83,15 +84,18 @@ static void test_only_the_proof_passes_a_script(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_auto(Testimony) testimony;
         read_text(&testimony, rows[i].text, strlen(rows[i].text), TEST_SCRIPT);
-        g_assert_cmpint(testimony.finished && testimony.verdict == VERDICT_ACCEPTED, ==, rows[i].passes);
+        g_assert_cmpint(testimony.finished && testimony.verdict == VERDICT_ACCEPTED, ==,
+                        rows[i].passes);
     }
 }
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/records/an honest run", test_honest_run);
-    g_test_add_func("/records/any changed byte is noticed", test_any_changed_byte_is_noticed);
-    g_test_add_func("/records/a dropped or repeated record is noticed", test_a_dropped_or_repeated_record_is_noticed);
-    g_test_add_func("/records/only the proof passes a script", test_only_the_proof_passes_a_script);
+    g_test_add_func("/testimony/an honest run", test_honest_run);
+    g_test_add_func("/testimony/any changed byte is noticed", test_any_changed_byte_is_noticed);
+    g_test_add_func("/testimony/a dropped or repeated record is noticed",
+                    test_a_dropped_or_repeated_record_is_noticed);
+    g_test_add_func("/testimony/only the proof passes a script",
+                    test_only_the_proof_passes_a_script);
     return g_test_run();
 }

@@ -1,4 +1,4 @@
-#include "runner/records.h"
+#include "runner/testimony.h"
 
 #include <sodium.h>
 #include <string.h>
