@@ -18,11 +18,17 @@ from assay_warm import await_box, discount_own_frames, preload_common_modules
 SCRIPT_NAME = "script.py"
 # A script may rely on the prompt's import of these, which the solution could rebind.
 BORROWED_MODULES = frozenset({"math", "cmath", "operator"})
-REHEARSAL = b"""
+REHEARSED_SOLUTION = b"""
+from typing import List
+def total(numbers: List[float], name: str = "") -> float:
+    return sum(sorted(n for n in numbers if n > 0)) if len(name.split()) < 9 else -1
+"""
+REHEARSED_SCRIPT = b"""
 import math
 def check(candidate):
-    assert candidate([1.0, -2.0], "a") == [1, {"b": (2, None)}], "message"
-    assert abs(candidate(1) - 0.5) < 1e-6 and math.isclose(candidate(2), 1)
+    assert [candidate([1.0, -2.0], "a"), {"b": (2, None)}] == [1, {"b": (2, None)}], "message"
+    assert abs(candidate([0.5]) - 0.5) < 1e-6 and math.isclose(candidate([1]), 1)
+check(total)
 """
 
 
@@ -95,12 +101,21 @@ def grade(parcel: Parcel, guard: Guard) -> None:
     report("pass")
 
 
+def rehearse() -> None:
+    """The interpreter specialises code and fills caches as it runs, which each fork would repeat."""
+    path, own_module = list(sys.path), sys.modules["__main__"]
+    for _ in range(20):
+        guard = Guard(is_script=True)
+        solution = compile(REHEARSED_SOLUTION, "rehearsed.py", "exec", dont_inherit=True)
+        run(solution, guard.compile_tests(REHEARSED_SCRIPT, SCRIPT_NAME), guard)
+    sys.path[:], sys.modules["__main__"] = path, own_module
+    del sys.modules["rehearsed"]
+
+
 def main() -> None:
     preload_common_modules()
     discount_own_frames()
-    # The interpreter specialises code as it runs, which each fork would otherwise repeat.
-    for _ in range(20):
-        Guard(is_script=True).compile_tests(REHEARSAL, SCRIPT_NAME)
+    rehearse()
     guard = Guard(is_script=True)
     guard.builtins.update(__exit_script__=exit_script, __run_unittest__=run_unittest)
     # A script has no input. Reading it is an error, as under human-eval.

@@ -18,6 +18,7 @@ SEEDED_MODULES = ("numpy.random", "torch")
 def await_box() -> None:
     """Returns in a confined process that is about to be given a job."""
     library = os.environ.pop("ASSAY_CONFINE_LIBRARY", None)
+    os.environ.pop("LD_BIND_NOW", None)
     serve = confinement(library) if library else None
     gc.collect()
     gc.freeze()  # so that no collection in a box copies the parent's pages

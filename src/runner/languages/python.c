@@ -122,6 +122,8 @@ static bool command(Task *task, G_GNUC_UNUSED const Limits *limits, Command *com
         return false;
     const char *preload = setting_text("python-preload");
     command->start = START_FORKED;
+    /* Symbols are then resolved once, in the fork parent. */
+    command_setenv(command, "LD_BIND_NOW=1");
     command_add(command, toolchain_fact(toolchain, "python"), NULL);
     command_add_format(command, "%s/assay_main.py", harness);
     command_add(command, test_kind_name(task->job->kind), toolchain_fact(toolchain, "library path"),
