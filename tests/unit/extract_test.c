@@ -195,6 +195,20 @@ static void test_a_program_keeps_its_statements(void) {
     g_autofree char *reply = g_strconcat("```python\n", program, "```\nInput:\n```\n1 2 3\n```\n",
                                          "Or:\n```python\nprint(f('a long example'))\n```", NULL);
     expect(challenge, reply, program);
+    expect(challenge,
+           "```py\ndef solve():\n    print(input())\nsolve()\n```\nTo test:\n"
+           "```py\nsys.stdin = io.StringIO('1')\nsolve()\n```",
+           "def solve():\n    print(input())\nsolve()");
+    expect(challenge, "```py\ndef f(x):\n    return x\n```\nThen:\n```py\nprint(f(input()))\n```",
+           program);
+}
+
+static void test_the_models_own_tests_are_not_the_answer(void) {
+    g_autoptr(Challenge) challenge = challenge_in("python", TEST_UNIT, NULL);
+    expect(challenge,
+           "```py\ndef f():\n    return 1\n```\n"
+           "```py\nfrom solution import f\ndef test_f():\n    assert f() == 1\n```",
+           "def f():\n    return 1");
 }
 
 static void test_a_module_keeps_its_exports_and_files(void) {
@@ -248,6 +262,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/extract/cut-off-example", test_an_example_that_is_cut_off);
     g_test_add_func("/extract/go-imports", test_go_imports);
     g_test_add_func("/extract/program", test_a_program_keeps_its_statements);
+    g_test_add_func("/extract/own-tests", test_the_models_own_tests_are_not_the_answer);
     g_test_add_func("/extract/module", test_a_module_keeps_its_exports_and_files);
     g_test_add_func("/extract/scrambled", test_scrambled_replies);
     return g_test_run();

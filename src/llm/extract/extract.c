@@ -71,16 +71,32 @@ static const Language *language_of_block(const Block *block) {
     return language ? language : language_of_file(block->info);
 }
 
-static bool defines_wanted(const Extraction *extraction, const Candidate *candidate) {
-    static const char program[] = "\\b(?:main|solve|input|open|readFileSync)\\s*\\(|\\bstdin\\b";
-    const Variant *variant = extraction->variant;
-    if (variant->entry_point && code_defines_entry_point(variant, span_of(candidate->block->code)))
-        return true;
+/* The model's own tests of its answer. */
+static bool is_test(const Block *block) {
+    static const char signs[] =
+        "\\bstdin\\s*=[^=]|System\\.setIn|^\\s*@Test\\b|^func Test|^def test_"
+        "|\\(unittest\\.TestCase\\)|^from solution |['\"]\\./solution\\b";
+    return text_matches(block->code->str, signs);
+}
+
+/* It reads the input, or has the function that a case calls. */
+static bool is_program(const Candidate *candidate) {
+    static const char signs[] = "\\b(?:input|open|readFileSync)\\s*\\(|\\bstdin\\b"
+                                "|\\b(?!return|await)\\w+[ \\t]+(?:main|solve)\\s*\\(";
     FOR_EACH (Part, part, candidate->parts)
-        if (extraction->challenge->kind == TEST_CASES
-                ? text_matches(part->mask, program)
-                : !variant->entry_point && part->name &&
-                      g_hash_table_contains(extraction->wanted, part->name))
+        if (text_matches(part->mask, signs))
+            return !is_test(candidate->block);
+    return false;
+}
+
+static bool defines_wanted(const Extraction *extraction, const Candidate *candidate) {
+    const Variant *variant = extraction->variant;
+    if (variant->entry_point)
+        return code_defines_entry_point(variant, span_of(candidate->block->code));
+    if (extraction->challenge->kind == TEST_CASES)
+        return is_program(candidate);
+    FOR_EACH (Part, part, candidate->parts)
+        if (part->name && g_hash_table_contains(extraction->wanted, part->name))
             return true;
     return false;
 }
@@ -155,6 +171,8 @@ static Rank rank(const Extraction *extraction, const Candidate *candidate) {
 /* Among blocks that define nothing known: a body or a definition before a mere use of them. */
 static size_t substance(const Candidate *candidate) {
     size_t size = candidate->block->code->len;
+    if (is_test(candidate->block))
+        return 0;
     FOR_EACH (Part, part, candidate->parts)
         if (g_strcmp0(part->name, "main") != 0 &&
             (part->kind == PART_DEFINITION || part_mentions(part, "return")))
