@@ -108,7 +108,8 @@ static void add_model_samples(Plan *plan, const Entrant *entrant, const PlanTask
     digest_add_text(&request, task->challenge->id);
     digest_add_text(&request, task->variant->language->name);
     digest_add_text(&request, prompt);
-    FOR_EACH (Answer, answer, model_is_demo(entrant->model) ? task->challenge->answers : NULL)
+    const GPtrArray *copied = model_is_demo(entrant->model) ? task->challenge->answers : NULL;
+    FOR_EACH (Answer, answer, copied)
         digest_add_files(&request, answer->files);
     for (unsigned index = 0; index < samples_per_task(plan); index++) {
         Sample sample = {task, entrant, index};

@@ -13,7 +13,7 @@ enum {
     MOST_TEMPLATE_BYTES = 1 << 20,
     MOST_EXAMPLES = 3,
     MOST_EXAMPLE_BYTES = 2000,
-    MOST_TEST_FILE_BYTES = 16000,
+    MOST_SHOWN_FILE_BYTES = 16000,
     MOST_FAILURES = 10,
     MOST_FEEDBACK_BYTES = 3000,
 };
@@ -71,7 +71,7 @@ static void add_examples(GString *text, const Subject *subject) {
 static void add_visible_tests(GString *text, const Variant *variant) {
     FOR_EACH (Test, test, variant->tests)
         FOR_EACH (File, file, test->visibility == VISIBILITY_VISIBLE ? test->files : NULL) {
-            if (g_bytes_get_size(file->content) > MOST_TEST_FILE_BYTES ||
+            if (g_bytes_get_size(file->content) > MOST_SHOWN_FILE_BYTES ||
                 language_of_file(file->name) != variant->language)
                 continue;
             g_string_append(text, "It must pass these tests, among others:\n\n");
@@ -80,12 +80,24 @@ static void add_visible_tests(GString *text, const Variant *variant) {
         }
 }
 
+static void add_support(GString *text, const Variant *variant) {
+    FOR_EACH (File, file, variant->support) {
+        if (g_bytes_get_size(file->content) > MOST_SHOWN_FILE_BYTES ||
+            language_of_file(file->name) != variant->language)
+            continue;
+        g_string_append_printf(text, "`%s` is provided; do not repeat it:\n", file->name);
+        fence_append(text, variant->language->name, bytes_span(file->content));
+        g_string_append_c(text, '\n');
+    }
+}
+
 static void add_task(GString *text, const Subject *subject) {
     const Variant *variant = subject->variant;
     const Language *language = variant->language;
     add_statement(text, subject);
     g_string_append(text, *subject->challenge->statement ? "\n\n" : "");
     add_examples(text, subject);
+    add_support(text, variant);
     if (variant->prefix) {
         g_string_append_printf(text, "Complete this %s code. Keep its names and signatures.\n\n",
                                language->title);

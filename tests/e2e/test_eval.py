@@ -249,7 +249,9 @@ def test_a_bundled_answer_keeps_its_verdict_through_a_chat_reply(bench):
     assert score["skipped"] == [] and score["faults"] == 0
     references = {path.read_text().strip() for path in EXAMPLES.glob("*/*/reference/*")}
     for line in bench.lines():
-        copied = any(f"{line['language']}\n{reference}\n```" in line["reply"] for reference in references)
+        copied = any(
+            f"{line['language']}\n{reference}\n```" in line["reply"] for reference in references
+        )
         assert line["passed"] == copied, line
 
 

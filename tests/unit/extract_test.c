@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/list.h"
+#include "llm/prompt.h"
 
 typedef struct {
     const char *language, *prefix;
@@ -102,6 +103,7 @@ static char *fill(const char *template, const Dialect *dialect) {
 static Challenge *challenge_in(const char *language, TestKind kind, const char *prefix) {
     Challenge *challenge = challenge_new("half", kind);
     Variant *variant = challenge_add_variant(challenge, language_find(language));
+    challenge->statement = g_strdup("");
     variant->prefix = g_strdup(prefix);
     variant->entry_point = g_strdup(prefix ? "half" : NULL);
     return challenge;
@@ -169,6 +171,8 @@ static void test_an_example_that_is_cut_off(void) {
     g_autoptr(Challenge) python = challenge_in("python", TEST_SCRIPT, dialects[0].prefix);
     expect(python, "```py\ndef half(x):\n    return 1\ncases = [1, 2,",
            "def half(x):\n    return 1");
+    expect(python, "```py\ndef half(x):\n    return 1\ndef main():\n    for x in",
+           "def half(x):\n    return 1");
     g_autoptr(Challenge) java = challenge_in("java", TEST_SCRIPT, dialects[3].prefix);
     expect(java,
            "```java\nclass Problem {\n    static int half(int x) { return 1; }\n\n"
@@ -227,6 +231,19 @@ static void test_a_module_keeps_its_exports_and_files(void) {
     g_assert_cmpstr(rates, ==, "const a = 1;\n");
 }
 
+static void test_a_provided_class_is_not_repeated(void) {
+    g_autoptr(Challenge) challenge = challenge_in("java", TEST_UNIT, NULL);
+    const Variant *variant = challenge->variants->pdata[0];
+    files_add_text(variant->starter, "Solution.java", "class Solution {\n}\n");
+    files_add_text(variant->support, "Point.java", "class Point {\n}\n");
+    g_autofree char *prompt = prompt_for_task(NULL, challenge, variant);
+    g_assert_nonnull(strstr(prompt, "class Point {"));
+    expect(challenge,
+           "```java\nclass Point {}\n```\n```java\npublic class Line {}\n```\n"
+           "```java\nclass Solution { Point p; Line l; }\n```",
+           "class Line {}\nclass Solution { Point p; Line l; }");
+}
+
 /* Whatever the reply, there is either no code or valid text. */
 static void test_scrambled_replies(void) {
     static const char *const scraps[] = {"```", "```$L\n",  "\n",       "$F",    "$B",   "$E",
@@ -263,6 +280,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/extract/go-imports", test_go_imports);
     g_test_add_func("/extract/program", test_a_program_keeps_its_statements);
     g_test_add_func("/extract/own-tests", test_the_models_own_tests_are_not_the_answer);
+    g_test_add_func("/extract/provided", test_a_provided_class_is_not_repeated);
     g_test_add_func("/extract/module", test_a_module_keeps_its_exports_and_files);
     g_test_add_func("/extract/scrambled", test_scrambled_replies);
     return g_test_run();

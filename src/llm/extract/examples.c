@@ -147,7 +147,9 @@ static void drop_unfinished_tail(const Listing *listing) {
             return;
         answered |= is_wanted(listing, part);
     }
-    last->dropped |= answered && !is_wanted(listing, last) && brackets_left_open(last->mask) > 0;
+    bool doubtful =
+        brackets_left_open(last->mask) > 0 || text_matches(last->mask, "\\Adef (?:main\\b|test_)");
+    last->dropped |= answered && doubtful && !is_wanted(listing, last);
 }
 
 /* The tests of a script bring their own entry point. */

@@ -225,7 +225,7 @@ static void take(Candidate *candidate, const Scope *scope) {
     candidate->taken = true;
     FOR_EACH (Part, part, candidate->parts) {
         if (part->name)
-            g_hash_table_add(scope->defined, part->name);
+            g_hash_table_add(scope->defined, g_strdup(part->name));
         GHashTableIter words;
         g_hash_table_iter_init(&words, part->words);
         for (void *word; g_hash_table_iter_next(&words, &word, NULL);)
@@ -253,16 +253,28 @@ static bool is_companion(const Extraction *extraction, const Scope *scope,
     return only_imports;
 }
 
+/* What the challenge's own files define. A block that repeats one of them is not needed. */
+static GHashTable *provided_names(const Variant *variant) {
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (File, file, variant->support) {
+        if (language_of_file(file->name) != variant->language)
+            continue;
+        g_autoptr(GPtrArray) parts = outline(variant->language, bytes_span(file->content));
+        add_defined_names(names, parts, true);
+    }
+    return names;
+}
+
 /* The latest version of a helper is the one that the model meant. */
 static void take_with_companions(const Extraction *extraction, Candidate *answer) {
-    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) defined = provided_names(extraction->variant);
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
     const Scope scope = {defined, used};
     take(answer, &scope);
     /* Nothing can stand before a body. */
     bool more = !extraction->variant->prefix || answer->defines_wanted;
     if (extraction->variant->entry_point && answer->defines_wanted)
-        g_hash_table_add(defined, extraction->variant->entry_point);
+        g_hash_table_add(defined, g_strdup(extraction->variant->entry_point));
     while (more) {
         more = false;
         for (unsigned i = extraction->candidates->len; i-- > 0;) {

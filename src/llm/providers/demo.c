@@ -6,7 +6,11 @@
 #include "llm/provider.h"
 
 static const char *const models[] = {"strong", "weak", NULL};
-static const int percent_right[] = {85, 45};
+
+enum {
+    STRONG_PERCENT = 85,
+    WEAK_PERCENT = 45,
+};
 
 static GRand *lottery(const char *model, const Chat *chat) {
     Digest digest;
@@ -32,11 +36,9 @@ static const Answer *draw(const Chat *chat, AnswerRole role, GRand *random) {
 }
 
 static const Answer *choose(const char *model, const Chat *chat) {
-    size_t index = 0;
-    while (!g_str_equal(models[index], model))
-        index++;
+    int percent_right = g_str_equal(model, "strong") ? STRONG_PERCENT : WEAK_PERCENT;
     g_autoptr(GRand) random = lottery(model, chat);
-    if (g_rand_int_range(random, 0, 100) < percent_right[index])
+    if (g_rand_int_range(random, 0, 100) < percent_right)
         return challenge_answer(chat->challenge, chat->variant->language, ANSWER_REFERENCE);
     const Answer *wrong = draw(chat, ANSWER_WRONG, random);
     return wrong ? wrong : draw(chat, ANSWER_STARTER, random);
