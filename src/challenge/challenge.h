@@ -55,6 +55,7 @@ typedef struct {
     char *entry_point; /* the function that the tests call; NULL if unknown or there are several */
     GStrv exports;     /* every name that a script expects the solution to define */
     GStrv compiler_options;
+    int64_t cpu_ms; /* a measured time limit, which replaces that of each test; or 0 */
     Assembly assembly;
     GPtrArray *starter; /* File: what the author starts from, the entry file first; may be empty */
     GPtrArray *support; /* File: put beside every solution, which cannot replace them */

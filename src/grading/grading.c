@@ -31,8 +31,9 @@ typedef struct {
     int64_t cpu_ms, memory_kb; /* 0 where the challenge's own limit holds */
 } Overrides;
 
-static Overrides read_overrides(void) {
-    return (Overrides){llround(1000 * setting_number("time-limit")),
+static Overrides read_overrides(const Variant *variant) {
+    int64_t cpu_ms = llround(1000 * setting_number("time-limit"));
+    return (Overrides){cpu_ms ? cpu_ms : variant->cpu_ms,
                        llround(1024 * setting_number("memory-limit"))};
 }
 
@@ -80,7 +81,7 @@ Job *grading_job(const Grading *grading, const GPtrArray *solution) {
     job->compiler_options = g_strdupv(variant->compiler_options);
     job->stop_at_failure = grading->stop_at_failure;
     checker_copy(&job->checker, &grading->challenge->checker);
-    Overrides overrides = read_overrides();
+    Overrides overrides = read_overrides(grading->variant);
     g_autoptr(GPtrArray) tests = chosen_tests(grading);
     FOR_EACH (Test, test, tests) {
         JobRun *run = job_add_run(job, test->name);
@@ -102,7 +103,7 @@ char *grading_yardstick(const Grading *grading, const char *toolchain_id) {
     digest_add_number(&digest, RULES_VERSION);
     digest_add_text(&digest, grading->challenge->version);
     digest_add_text(&digest, grading->variant->language->name);
-    Overrides overrides = read_overrides();
+    Overrides overrides = read_overrides(grading->variant);
     g_autoptr(GPtrArray) tests = chosen_tests(grading);
     FOR_EACH (Test, test, tests) {
         Limits limits = limits_in_force(test, overrides);

@@ -20,6 +20,7 @@ LEGACY = {
 }
 CURRENT = "problem_format_version: 2025-09\nname: {en: Half}\n"
 TIMED = "limits: {time_limit: 0.3}\n"
+BUSY = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
 
 
 def check(path, *flags):
@@ -84,15 +85,27 @@ def test_submissions_yaml_sets_expectations(tmp_path):
 
 
 def test_a_missing_time_limit_is_derived_from_the_accepted_submissions(tmp_path):
-    busy = "import time\nend = time.process_time() + {}\nwhile time.process_time() < end: pass\n"
     package = {
         "problem.yaml": CURRENT + "limits: {time_resolution: 0.1}\n",
         "data/secret/1.in": "",
         "data/secret/1.ans": "",
-        "submissions/accepted/a.py": busy.format(0.2),
+        "submissions/accepted/a.py": BUSY.format(0.2),
     }
-    assert grade(tmp_path, package, busy.format(0.3))["verdict"] == "ACCEPTED"
-    assert grade(tmp_path, package, busy.format(0.9))["verdict"] == "TIME_LIMIT_EXCEEDED"
+    assert grade(tmp_path, package, BUSY.format(0.3))["verdict"] == "ACCEPTED"
+    assert grade(tmp_path, package, BUSY.format(0.9))["verdict"] == "TIME_LIMIT_EXCEEDED"
+
+
+def test_a_slow_python_submission_raises_only_pythons_limit(tmp_path):
+    spin = "#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC * 0.5) {} }"
+    package = {
+        "problem.yaml": CURRENT + "limits: {time_resolution: 0.2}\n",
+        "data/secret/1.in": "",
+        "data/secret/1.ans": "",
+        "submissions/accepted/a.c": "int main(void) {}",
+        "submissions/accepted/a.py": BUSY.format(0.4),
+        "submissions/time_limit_exceeded/a.c": spin,
+    }
+    assert check(write_tree(tmp_path, package))[0]["problems"] == []
 
 
 @pytest.mark.parametrize(
