@@ -19,7 +19,7 @@ def send(line: bytes) -> None:
 
 
 def read_parcel() -> tuple[Parcel, list[str]]:
-    """Returns the fields by name and the run's arguments, and tells the runner that it has begun."""
+    """Returns the fields by name and the run's arguments, and says that the run has begun."""
     chunks = []
     while chunk := read(PARCEL_FD, 1 << 16):
         chunks.append(chunk)

@@ -111,6 +111,7 @@ class Guard:
         self.quick.add_names("builtins", vars(builtins), DECIDING_BUILTINS)
         for name in ("case", "result", "suite", "loader", "runner"):
             self.thorough.add_with_classes(import_module(f"unittest.{name}"))
+        self.thorough.add_with_classes(import_module("contextlib"))
 
     def check(self, *watches: Watch) -> None:
         for watch in watches or (self.quick, self.thorough):

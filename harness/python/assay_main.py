@@ -12,7 +12,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
 FOLDER = os.path.dirname(__file__)
-SHARED = ["assay_channel", "assay_warm", "assay_failure"]
+SHARED = ["assay_channel", "assay_processes", "assay_warm", "assay_failure"]
 GUARDED = [*SHARED, "assay_watch", "assay_vet", "assay_rewrite", "assay_guard"]
 MODULES = {
     "cases": [*SHARED, "assay_cases"],

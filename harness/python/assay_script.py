@@ -12,8 +12,8 @@ from typing import Any
 from assay_channel import Parcel, read_parcel, script_reporter
 from assay_failure import compile_source, describe
 from assay_guard import Guard
-from assay_watch import BUILTIN_NAMES
 from assay_warm import await_box, discount_own_frames, preload_common_modules
+from assay_watch import BUILTIN_NAMES
 
 SCRIPT_NAME = "script.py"
 # A script may rely on the prompt's import of these, which the solution could rebind.
@@ -79,7 +79,7 @@ def run(solution_code: CodeType, script_code: CodeType, guard: Guard) -> None:
     guard.quick.add_whole(
         script, but=frozenset(guard.used_names - BUILTIN_NAMES | vars(script).keys())
     )
-    try:
+    try:  # noqa: SIM105 (the solution could patch contextlib.suppress)
         exec(script_code, vars(script))
     except ScriptEnded:
         pass
@@ -102,7 +102,7 @@ def grade(parcel: Parcel, guard: Guard) -> None:
 
 
 def rehearse() -> None:
-    """The interpreter specialises code and fills caches as it runs, which each fork would repeat."""
+    """Running code specialises it and fills caches, which each fork would otherwise repeat."""
     path, own_module = list(sys.path), sys.modules["__main__"]
     for _ in range(20):
         guard = Guard(is_script=True)
@@ -119,7 +119,7 @@ def main() -> None:
     guard = Guard(is_script=True)
     guard.builtins.update(__exit_script__=exit_script, __run_unittest__=run_unittest)
     # A script has no input. Reading it is an error, as under human-eval.
-    sys.stdin = io.TextIOWrapper(io.BufferedWriter(io.BytesIO()))  # type: ignore[type-var]
+    sys.stdin = io.TextIOWrapper(io.BufferedWriter(io.BytesIO()))
     await_box()
     parcel, arguments = read_parcel()
     sys.argv = [SCRIPT_NAME, *arguments]

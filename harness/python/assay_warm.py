@@ -8,6 +8,7 @@ import sys
 from typing import Callable
 
 from assay_channel import send
+from assay_processes import adapt_multiprocessing
 
 # Each makes every fork a little dearer, so only those that many solutions import.
 COMMON_MODULES = ("bisect", "collections", "copy", "heapq", "math", "random", "re", "string")
@@ -20,6 +21,7 @@ def await_box() -> None:
     library = os.environ.pop("ASSAY_CONFINE_LIBRARY", None)
     os.environ.pop("LD_BIND_NOW", None)
     serve = confinement(library) if library else None
+    adapt_multiprocessing()
     gc.collect()
     gc.freeze()  # so that no collection in a box copies the parent's pages
     if not serve:

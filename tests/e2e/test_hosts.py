@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -106,11 +107,22 @@ def test_a_host_that_cannot_isolate_runs_nothing(run_on, tmp_path):
 @pytest.mark.slow
 def test_every_language_without_namespaces():
     host = [*CONTAINER, ASSAY.parent / "restricted", "namespaces", "--"]
-    checked = subprocess.run(
-        [*host, ASSAY, "check", EXAMPLES], env=environment(), capture_output=True, text=True
-    )
+    options = {"env": environment(), "capture_output": True, "text": True}
+    checked = subprocess.run([*host, ASSAY, "check", EXAMPLES], **options)
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert "Landlock" in checked.stderr
+    habits = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        "-k",
+        "habit or every_way",
+    ]
+    tested = subprocess.run([*host, *habits, Path(__file__).parent], **options)
+    assert tested.returncode == 0, tested.stdout[-8000:]
 
 
 @pytest.mark.slow
