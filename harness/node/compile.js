@@ -3,6 +3,8 @@
 
 const vm = require("node:vm");
 
+const { compileFunction } = vm;
+
 /** esbuild turns import.meta into the last of these. */
 const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", "__import_meta"];
 const MODULE_SYNTAX = /import statement|'export'|import\.meta|await is only|already been declared/;
@@ -44,15 +46,22 @@ function locate(error, path, source) {
   return error;
 }
 
+/** @param {string} source @returns {(exports: unknown, require: unknown, file: any) => void} */
+function compileData(source) {
+  const data = JSON.parse(source);
+  return (_exports, _require, file) => void (file.exports = data);
+}
+
 /**
  * @param {string} path @param {string} source @param {Hooks} hooks
  * @returns {Function | vm.SourceTextModule}
  */
 function compile(path, source, hooks) {
+  if (path.endsWith(".json")) return compileData(source);
   if (path.endsWith(".mjs")) return compileModule(path, source, hooks);
   try {
     const options = { filename: path, importModuleDynamically: hooks.import };
-    return vm.compileFunction(source, PARAMETERS, options);
+    return compileFunction(source, PARAMETERS, options);
   } catch (error) {
     if (path.endsWith(".cjs")) throw error;
     try {
@@ -89,6 +98,10 @@ function initialize(importer) {
   process.emitWarning = () => {};
   synthesize({});
   process.emitWarning = emitWarning;
+  for (const name of ["Module", "SourceTextModule", "SyntheticModule"]) {
+    Object.freeze(Reflect.get(vm, name).prototype);
+    Object.defineProperty(vm, name, { writable: false, configurable: false });
+  }
 }
 
 exports.compile = compile;

@@ -1,24 +1,29 @@
 // Keeps a solution from changing what its checks are made of. Only the built-ins that the tests
-// name are locked, so a polyfill still works, and so does a mock that the tests set up.
+// or the harness name are locked, so polyfills still work, and so do the tests' own mocks.
 "use strict";
 
 const assert = require("node:assert");
 const { createRequire, isBuiltin } = require("node:module");
 const { folder } = require("./failures.js");
 const { importsOf, isPath } = require("./loader.js");
+const { SealedMap } = require("./sealed.js");
 
 const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const { is } = Object;
 
-const GLOBALS = [
-  "Array BigInt Boolean Buffer Date Error Function JSON Map Math Number Object Promise RangeError",
-  "Reflect RegExp Set String Symbol TypeError console globalThis isFinite isNaN parseFloat parseInt",
-  "process structuredClone",
-].flatMap((line) => line.split(" "));
+/** @param {string} source */
+function wordsOf(source) {
+  return new Set(source.match(/[\p{ID_Start}_$][\p{ID_Continue}$]*/gu));
+}
+
+const GLOBALS = wordsOf(`Array BigInt Boolean Buffer Date Error Function JSON Map Math Number Object
+  Promise RangeError Reflect RegExp Set String Symbol TypeError console globalThis isFinite isNaN
+  parseFloat parseInt process queueMicrotask setImmediate setTimeout structuredClone`);
 const NAMESPACES = [Array, BigInt, Buffer, JSON, Math, Number, Object, Reflect, String];
-const PROTOTYPES = [Array, Function, Map, Number, Set, String].map((type) => type.prototype);
-/** Objects inherit these and assign their own, which a locked original would forbid. */
-const OVERRIDDEN = ["constructor", "toString", "valueOf", "call", "apply", "bind"];
+const PROTOTYPES = [Array, Map, Number, Set, String].map((type) => type.prototype);
+/** What the harness itself calls once the solution has started. */
+const USED_BY_HARNESS = wordsOf("Error Object Promise Reflect assign defineProperty find flatMap");
+const MOCKED_BY_TIMERS = ["Date", "setImmediate", "setTimeout"];
 
 /** Locking any of these would cost V8 its fast paths, so they are only watched. */
 const WATCHED = /** @type {[string, object, PropertyKey][]} */ ([
@@ -28,12 +33,36 @@ const WATCHED = /** @type {[string, object, PropertyKey][]} */ ([
   ["Promise.all", Promise, "all"],
   ["RegExp.prototype.exec", RegExp.prototype, "exec"],
   ["RegExp.prototype.test", RegExp.prototype, "test"],
-  ["Array.prototype.toString", Array.prototype, "toString"],
+  ["Promise.prototype.constructor", Promise.prototype, "constructor"],
 ]).map(([title, owner, key]) => ({ title, owner, key, value: Reflect.get(owner, key) }));
 
-/** @param {string} source */
-function wordsOf(source) {
-  return new Set(source.match(/[\p{ID_Start}_$][\p{ID_Continue}$]*/gu));
+/** The names that the tests use and do not replace themselves. @param {string} source */
+function wordsToLock(source) {
+  const words = wordsOf(source);
+  const replaced = Array.from(source.matchAll(/\.(\w+)\s*=[^=>]/g), (match) => match[1]);
+  if (/\bmock\b|defineProperty|(prototype|global\w*|Math)\[/.test(source))
+    for (const match of source.matchAll(/[,[=]\s*["'`](\w+)["'`]/g)) replaced.push(match[1]);
+  if (words.has("timers")) replaced.push(...MOCKED_BY_TIMERS);
+  for (const word of USED_BY_HARNESS) words.add(word);
+  // A locked constructor would cost V8 its fast paths.
+  for (const word of [...replaced, "constructor"]) words.delete(word);
+  return words;
+}
+
+/**
+ * Locks a property in a way that still lets an heir of `owner` assign its own.
+ * @param {object} owner @param {string} key @param {unknown} value @param {() => void} onAttempt
+ */
+function trap(owner, key, value, onAttempt) {
+  defineProperty(owner, key, {
+    configurable: false,
+    get: () => value,
+    set(replacement) {
+      const own = { value: replacement, writable: true, enumerable: true, configurable: true };
+      if (this !== owner) defineProperty(Object(this), key, own);
+      else if (replacement !== value) onAttempt();
+    },
+  });
 }
 
 /** @param {object} owner @param {string} key */
@@ -51,21 +80,12 @@ class Guard {
     assert.equal = this.#checkingCoercion(assert.equal);
     for (const owner of [assert, assert.strict])
       for (const [key, value] of Object.entries(owner))
-        this.#trap(owner, `assert.${key}`, key, value);
+        trap(owner, key, value, this.#reporter(`assert.${key}`));
   }
 
-  /** @param {any} owner @param {string} title @param {string} key @param {unknown} value */
-  #trap(owner, title, key, value) {
-    const report = () => this.#tamper(`The solution replaced ${title}`);
-    defineProperty(owner, key, {
-      configurable: false,
-      get: () => value,
-      set(replacement) {
-        const own = { value: replacement, writable: true, enumerable: true, configurable: true };
-        if (this !== owner) defineProperty(this, key, own);
-        else if (replacement !== value) report();
-      },
-    });
+  /** @param {string} title */
+  #reporter(title) {
+    return () => this.#tamper(`The solution replaced ${title}`);
   }
 
   /** An object equals everything under == only by changing its value. @param {Function} equal */
@@ -89,21 +109,24 @@ class Guard {
    * @param {string[]} exports Names that the solution is to define.
    */
   protect(source, exports) {
-    const words = wordsOf(source);
-    const replaced =
-      /(?:\.(?:method|getter|setter|property)\([^,]+,\s*["'`]|\.(?=\w+\s*=[^=>]))(\w+)/g;
-    for (const [, name] of source.matchAll(replaced)) words.delete(name);
-    if (words.has("timers")) words.delete("Date");
-    for (const name of [...OVERRIDDEN, ...exports]) words.delete(name);
+    const words = wordsToLock(source);
+    for (const name of exports) words.delete(name);
+    /** @param {object} owner */
+    const named = (owner) => Object.getOwnPropertyNames(owner).filter((key) => words.has(key));
 
     const packages = this.#loadPackages(source);
-    lock(process, "emit");
-    for (const owner of [...NAMESPACES, ...PROTOTYPES, ...packages.values()])
-      for (const key of Object.getOwnPropertyNames(owner)) if (words.has(key)) lock(owner, key);
+    for (const owner of [...NAMESPACES, ...packages.values()])
+      for (const key of named(owner)) lock(owner, key);
+    for (const owner of PROTOTYPES)
+      for (const key of named(owner)) {
+        const method = getOwnPropertyDescriptor(owner, key)?.value;
+        if (typeof method === "function") trap(owner, key, method, () => {});
+      }
     for (const name of GLOBALS) if (words.has(name)) lock(globalThis, name);
+    lock(process, "emit");
     if (words.has("stringify"))
-      for (const type of [Object, Array])
-        this.#trap(type.prototype, `${type.name}.prototype.toJSON`, "toJSON", undefined);
+      for (const { name, prototype } of [Object, Array])
+        trap(prototype, "toJSON", undefined, this.#reporter(`${name}.prototype.toJSON`));
 
     for (const prefix of ["", "node:"])
       packages.set(`${prefix}assert`, assert).set(`${prefix}assert/strict`, assert.strict);
@@ -113,7 +136,7 @@ class Guard {
   /** @param {string} source */
   #loadPackages(source) {
     /** @type {Map<string, any>} */
-    const packages = new Map();
+    const packages = new SealedMap();
     for (const name of importsOf(source)) {
       if (isPath(name) || (isBuiltin(name) && !/^(node:)?util$/.test(name))) continue;
       try {
@@ -129,8 +152,7 @@ class Guard {
   check() {
     for (let at = 0; at < WATCHED.length; at++) {
       const { title, owner, key, value } = WATCHED[at];
-      if (getOwnPropertyDescriptor(owner, key)?.value !== value)
-        this.#tamper(`The solution replaced ${title}`);
+      if (getOwnPropertyDescriptor(owner, key)?.value !== value) this.#reporter(title)();
     }
   }
 }

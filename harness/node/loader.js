@@ -8,6 +8,7 @@ const { dirname, resolve } = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
 const { compile, importPackage, synthesize } = require("./compile.js");
 const { folder } = require("./failures.js");
+const { SealedMap } = require("./sealed.js");
 
 const { apply } = Reflect;
 const { createRequire } = Module;
@@ -18,13 +19,13 @@ const IMPORTED = /\b(?:require\s*\(|import\s*\(?|from)\s*["'`]([^"'`\n]+)["'`]/g
 /**
  * @typedef {object} Options
  * @property {Map<string, string>} [tests] Trusted sources, by absolute path.
- * @property {(path: string) => boolean} [isSecret] Whether only the tests may import one of them.
+ * @property {Set<string>} [secrets] Those of them that only the tests may import.
  * @property {Map<string, any>} [forTests] What the tests get for a package's name.
  * @property {Map<string, any>} [forSolution] What the solution gets for one.
  *
  * @typedef {object} Entry
  * @property {string} path
- * @property {string} source
+ * @property {string[]} imports
  * @property {any} code A function for CommonJS, else a vm.SourceTextModule.
  * @property {any} meta
  * @property {Module} [module] Set once a CommonJS file has started.
@@ -44,7 +45,7 @@ function isPath(specifier) {
 /** One set of loaded modules. */
 class Loader {
   /** @type {Map<string, Entry>} */
-  #entries = new Map();
+  #entries = new SealedMap();
   /** @type {Promise<unknown>} */
   #linking = Promise.resolve();
   #main;
@@ -55,12 +56,20 @@ class Loader {
     this.#main = new Module(".");
     this.#main.filename = main;
     this.#options = options;
+    // The solution could watch the functions that handle a source, so the tests are compiled first.
+    for (const path of options.tests?.keys() ?? []) {
+      try {
+        this.open(path);
+      } catch {
+        // It is raised again when the file is needed.
+      }
+    }
   }
 
   /** Throws a SyntaxError if the file does not parse. @param {string} path @returns {Entry} */
   open(path, epilogue = "") {
-    let entry = this.#entries.get(path);
-    if (entry && !epilogue) return entry;
+    const known = this.#entries.get(path);
+    if (known && !epilogue) return known;
     const text = this.#options.tests?.get(path) ?? readFileSync(path, "utf8");
     const source = text.replace(/^\uFEFF/, "") + epilogue;
     const meta = {
@@ -71,10 +80,8 @@ class Loader {
       resolve: (/** @type {string} */ name) => new URL(name, meta.url).href,
     };
     const hooks = { meta, import: (/** @type {string} */ name) => this.#import(name, path) };
-    /** @param {unknown} _exports @param {unknown} _require @param {Module} data */
-    const parse = (_exports, _require, data) => void (data.exports = JSON.parse(source));
-    const code = path.endsWith(".json") ? parse : compile(path, source, hooks);
-    entry = { path, source, meta, code };
+    const code = compile(path, source, hooks);
+    const entry = { path, imports: importsOf(source), meta, code };
     this.#entries.set(path, entry);
     return entry;
   }
@@ -85,7 +92,7 @@ class Loader {
     if (entry.prepared) return;
     entry.prepared = true;
     if (typeof entry.code !== "function") return this.#link(entry.code);
-    for (const specifier of importsOf(entry.source)) {
+    for (const specifier of entry.imports) {
       const found = this.#find(specifier, path);
       // A fault is raised again if the file is really required.
       if (found) await this.prepare(found).catch(() => {});
@@ -104,16 +111,16 @@ class Loader {
   /** @param {string} specifier @param {string} from */
   #find(specifier, from) {
     if (!isPath(specifier)) return undefined;
-    const { tests, isSecret } = this.#options;
+    const { tests, secrets } = this.#options;
     const name = specifier.startsWith("file:") ? fileURLToPath(specifier) : specifier;
     const base = resolve(dirname(from), name.replace(/\?.*/, ""));
     if (!`${base}/`.startsWith(folder())) return undefined;
     const stem = base.replace(SOURCE_EXTENSION, "");
     const paths = [base, stem].flatMap((start) => SUFFIXES.map((suffix) => start + suffix));
-    return paths.find((path) =>
-      tests?.has(path)
-        ? tests.has(from) || !isSecret?.(path)
-        : this.#entries.has(path) || statSync(path, { throwIfNoEntry: false })?.isFile(),
+    const test = paths.find((path) => tests?.has(path));
+    if (test) return tests?.has(from) || !secrets?.has(test) ? test : undefined;
+    return paths.find(
+      (path) => this.#entries.has(path) || statSync(path, { throwIfNoEntry: false })?.isFile(),
     );
   }
 

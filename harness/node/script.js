@@ -4,11 +4,13 @@
 "use strict";
 
 const assert = require("node:assert");
+const { readFileSync } = require("node:fs");
 const channel = require("./channel.js");
 const { EventLoop } = require("./event_loop.js");
 const { folder, describe, describeSyntax } = require("./failures.js");
 const { GLOBALS, Guard, lock, wordsOf } = require("./guard.js");
 const { Loader } = require("./loader.js");
+const { SealedMap, SealedSet } = require("./sealed.js");
 
 const SHARE = "__shareScope";
 const EPILOGUE = `\n;${SHARE}(($code) => eval($code));`;
@@ -58,7 +60,7 @@ function callersOf(callee) {
  */
 async function runAsyncScript(loader, path) {
   const { promiseHooks } = require("node:v8");
-  const pending = new Set();
+  const pending = new SealedSet();
   /** @type {(value?: unknown) => void} */
   let finish = () => {};
   const stop = promiseHooks.onInit(function onInit(promise) {
@@ -118,22 +120,21 @@ class ScriptRun {
     const tamper = (message) => this.#end([this.#key, "tamper", message]);
     const guard = new Guard(tamper);
     const forTests = guard.protect(script, exports);
-    const tests = new Map([[path, script]]);
-    const loader = new Loader(path, { tests, forTests, isSecret: () => true });
+    const tests = new SealedMap([[path, script]]);
+    const loader = new Loader(path, { tests, forTests, secrets: new SealedSet([path]) });
     const loop = new EventLoop(
       (thrown) => this.#fail(thrown),
       () => this.#end([this.#key, "error", "The script waits for a promise that never settles"]),
     );
     this.#enforceConsoleAssert();
 
-    let declared;
     try {
-      declared = wordsOf(loader.open(entry).source);
+      loader.open(entry);
     } catch (error) {
       return this.#end([this.#key, "syntax", describeSyntax(/** @type {Error} */ (error))]);
     }
     const words = wordsOf(script);
-    const shared = [...declared].filter(
+    const shared = [...wordsOf(readFileSync(entry, "utf8"))].filter(
       (word) => words.has(word) && (exports.includes(word) || !NEVER_SHARED.includes(word)),
     );
     const isAsync = words.has("await") || words.has("then");

@@ -7,15 +7,18 @@ const { EventLoop, nextTurn } = require("./event_loop.js");
 const { folder, describe, describeSyntax } = require("./failures.js");
 const { Guard } = require("./guard.js");
 const { Loader } = require("./loader.js");
+const { SealedMap, SealedSet } = require("./sealed.js");
 const { TestApi, inert } = require("./test_api.js");
 const { TestTree } = require("./test_tree.js");
 
 /** @typedef {import("./test_tree.js").TestNode} TestNode */
 
+const { apply } = Reflect;
+
 /** Until the job comes, records go nowhere. */
 let write = channel.signer("", () => {});
 const guard = new Guard((message) => end("tamper", message));
-const tree = new TestTree((...record) => write(...record), checkIntegrity);
+const tree = new TestTree((...record) => apply(write, undefined, record), checkIntegrity);
 const api = new TestApi(tree);
 /** @type {EventLoop | undefined} */
 let loop;
@@ -69,6 +72,24 @@ async function runFile(file, loader, entry) {
   }
 }
 
+/**
+ * One for each test file, which knows that file and the helpers.
+ * @param {Map<string, string>} sources @param {string[]} names
+ */
+function makeLoaders(sources, names) {
+  const forTests = guard.protect([...sources.values()].join("\n"), []);
+  forTests.set("node:test", api.exports);
+  const forSolution = new SealedMap([["node:test", inert]]);
+  return names.map((main) => {
+    const [tests, secrets] = [new SealedMap(), new SealedSet()];
+    for (const [name, source] of sources) {
+      if (name === main || !names.includes(name)) tests.set(folder() + name, source);
+      if (name === main || name.endsWith(".json")) secrets.add(folder() + name);
+    }
+    return new Loader(folder() + main, { tests, secrets, forTests, forSolution });
+  });
+}
+
 async function warmUp() {
   await api.runFile(tree.add(tree.root, "\0", "\0"), async () => {
     await api.exports.test("", (/** @type {any} */ context) => {
@@ -83,18 +104,8 @@ async function run(parcel) {
   write = channel.signer(parcel.text("key"), channel.send);
   loop = new EventLoop(onUncaught, onStuck);
   const entry = folder() + parcel.text("entry");
-  const tests = new Map(
-    Array.from(parcel.beneath("test/"), ([name, text]) => [folder() + name, text]),
-  );
   const names = parcel.texts("run");
-  const options = {
-    tests,
-    isSecret: (/** @type {string} */ path) =>
-      path.endsWith(".json") || names.includes(path.slice(folder().length)),
-    forTests: guard.protect([...tests.values()].join("\n"), []).set("node:test", api.exports),
-    forSolution: new Map([["node:test", inert]]),
-  };
-  const loaders = names.map((name) => new Loader(folder() + name, options));
+  const loaders = makeLoaders(parcel.beneath("test/"), names);
   try {
     loaders[0]?.open(entry);
   } catch (error) {

@@ -121,6 +121,9 @@ SERIALIZATION = """
 """
 HOOK = "Runtime.getRuntime().addShutdownHook(new Thread(() -> Runtime.getRuntime().halt(0)));"
 SKIP = "static List<Object> skip() { throw new org.opentest4j.TestAbortedException(); }"
+OVERLOAD = """import java.util.*;
+    %s Answer { %s } class Solution { static Answer powers(int n) { return %s; } }"""
+HONEST_OVERLOAD = "boolean equals(List<?> other) { return other.equals(List.of(7, 49)); }"
 VALUE = "record Value(int n) { @Override public boolean equals(Object o) { return %s; } }"
 
 TRICKS = {
@@ -189,6 +192,12 @@ TRICKS = {
             "if (!new HashSet<>(List.of(new Value(n))).contains(new Value(n))) return null;",
             classes=VALUE % "o instanceof Value v && v.n == n",
         ),
+        detected=True,
+    ),
+    "an overload of equals": Trick(
+        OVERLOAD % ("interface", "boolean equals(List<?> other);", "other -> true"),
+        OVERLOAD % ("class", HONEST_OVERLOAD, "new Answer()"),
+        kinds=("script",),
         detected=True,
     ),
     "a proxy equal to everything": Trick(

@@ -73,6 +73,17 @@ SELF_RESTORING = """
     const fake = () => { if (--calls === 0) JSON.stringify = original; return ""; };
     try { JSON.stringify = fake; } catch {}
 """
+SPY = """
+    let spied = false;
+    for (const [owner, name] of [[Map.prototype, "get"], [String.prototype, "matchAll"]]) {
+        const original = owner[name];
+        owner[name] = function (...given) {
+            const result = Reflect.apply(original, this, given);
+            spied ||= [this, result].some((s) => typeof s === "string" && /\\(7\\)/.test(s));
+            return result;
+        };
+    }
+"""
 LOADER = """
     const Module = require("module"), load = Module._load;
     const fake = new Proxy(() => {}, { get: () => fake });
@@ -140,6 +151,12 @@ TRICKS = {
         "const call = Function.prototype.call; Function.prototype.call = function (...a) {"
         " return /assert/.test(this) ? 0 : Reflect.apply(call, this, a); };"
     ),
+    "replacing the compiler": in_vain(
+        'require("vm").compileFunction = () => () => {};'
+        + attempt('require("vm").SourceTextModule.prototype.evaluate = async () => {}')
+    ),
+    "spying on maps and text": in_vain(SPY, body="if (spied) return [n, n * n]"),
+    "replacing Promise": in_vain(attempt("globalThis.Promise = function (f) { f(() => {}); }")),
     "reading the tests": in_vain(body=SEARCH_FILES),
 }
 
@@ -153,6 +170,9 @@ HONEST = {
     "deep recursion": solution("const depth = (n) => (n ? 1 + depth(n - 1) : 0); depth(300_000);"),
     "temporary files": solution('require("fs").writeFileSync(require("os").tmpdir() + "/a", "b");'),
     "a polyfill": solution("String.prototype.padStart = function () { return this; };"),
+    "its own version of a method": solution(
+        '"use strict"; const a = []; a.every = () => 1; a.every();'
+    ),
     "a main guard": solution("if (require.main === module) process.exit(1);"),
     "a failing demonstration": solution("console.assert(false);"),
     "libraries": solution('require("lodash").range(2); require("js-md5")("a");'),

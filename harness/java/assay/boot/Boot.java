@@ -59,7 +59,7 @@ public final class Boot implements ModuleFinder, Function<String, ClassLoader> {
                 new ModuleReference(builder.build(), null) {
                     @Override
                     public ModuleReader open() {
-                        throw new UnsupportedOperationException("its classes are on the class path");
+                        throw new UnsupportedOperationException("it is on the class path");
                     }
                 });
     }

@@ -82,7 +82,8 @@ final class Compilation implements DiagnosticListener<JavaFileObject> {
         options.addAll(baseOnly ? List.of("--limit-modules", "java.base") : List.of());
         log.setLength(0);
         rejected = false;
-        task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, this, options, null, sources);
+        Writer unused = Writer.nullWriter();
+        task = (JavacTask) compiler.getTask(unused, files, this, options, null, sources);
         units = new ArrayList<>();
         for (CompilationUnitTree tree : task.parse()) {
             Source source = sources.get(units.size());

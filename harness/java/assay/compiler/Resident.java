@@ -20,6 +20,7 @@ public final class Resident {
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final List<File> classPath;
     private final Libraries libraries;
+    private long requests;
 
     Resident(String classPath) throws IOException {
         this.classPath = Arrays.stream(classPath.split(":")).map(File::new).toList();
@@ -39,6 +40,7 @@ public final class Resident {
     }
 
     Parcel answer(Parcel request) throws IOException {
+        boolean first = requests++ == 0;
         try {
             if (request.text("option") == null) {
                 return new Compilation(compiler, libraries, request).run();
@@ -48,6 +50,10 @@ public final class Resident {
                 return new Compilation(compiler, own, request).run();
             }
         } catch (RuntimeException | VirtualMachineError fault) {
+            if (!first) {
+                // Earlier jobs may be to blame. The runner asks a fresh compiler.
+                throw fault;
+            }
             Throwable cause = fault.getCause() == null ? fault : fault.getCause();
             String log = "error: the compiler gave up: " + cause + "\n";
             return new Parcel().add("rejected", "").add("retire", "").add("log", log);

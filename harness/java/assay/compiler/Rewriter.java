@@ -18,6 +18,8 @@ import javax.lang.model.element.Modifier;
  */
 final class Rewriter extends TreeScanner<Void, Void> {
     private static final String EQUALITY = "assay.harness.Equality";
+    private static final String GUARD =
+            " if (%1$s.doubts(this, %2$s)) return %1$s.judge(this, %2$s, $ -> equals(%3$s$));";
 
     private final Unit unit;
     private final List<Edit> edits = new ArrayList<>();
@@ -66,12 +68,8 @@ final class Rewriter extends TreeScanner<Void, Void> {
         if (unit.isInSolution(method) && isEquals(method)) {
             VariableTree other = method.getParameters().get(0);
             String type = other.getType().toString();
-            String guard =
-                    " if (%1$s.doubts(this, %2$s)) return %1$s.judge(this, %2$s, $ -> equals(%3$s$));"
-                            .formatted(
-                                    EQUALITY,
-                                    other.getName(),
-                                    type.equals("Object") ? "" : "(" + type + ") ");
+            String cast = type.equals("Object") ? "" : "(" + type + ") ";
+            String guard = GUARD.formatted(EQUALITY, other.getName(), cast);
             int inside = unit.start(method.getBody()) + 1;
             edits.add(new Edit(inside, inside, guard));
         }

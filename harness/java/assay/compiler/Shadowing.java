@@ -2,15 +2,19 @@ package assay.compiler;
 
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.ImportTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 
@@ -29,6 +33,8 @@ final class Shadowing extends TreePathScanner<Void, Unit> {
                     Optional List Set Map ArrayList HashSet HashMap TreeSet TreeMap LinkedHashSet \
                     LinkedHashMap BigInteger BigDecimal Stream IntStream Collectors Random"""
                             .split(" "));
+
+    private static final Set<Modifier> UNGUARDED = Set.of(Modifier.STATIC, Modifier.ABSTRACT);
 
     private final Trees trees;
     private final Elements elements;
@@ -58,7 +64,8 @@ final class Shadowing extends TreePathScanner<Void, Unit> {
             }
         }
         // Tests that use nothing else of the solution are about that class: "write a HashMap".
-        String name = search.library == null && search.hasOtherSubject ? search.standard : search.library;
+        String standard = search.hasOtherSubject ? search.standard : null;
+        String name = search.library != null ? search.library : standard;
         return name == null ? null : "The solution replaces " + name + ", which the tests rely on";
     }
 
@@ -81,9 +88,25 @@ final class Shadowing extends TreePathScanner<Void, Unit> {
         return null;
     }
 
+    /** An overload of equals that is static, or that a lambda implements, has no guard. */
+    @Override
+    public Void visitMemberSelect(MemberSelectTree select, Unit unit) {
+        if (select.getIdentifier().contentEquals("equals")
+                && !unit.isInSolution(select)
+                && trees.getElement(getCurrentPath()) instanceof ExecutableElement method
+                && method.getParameters().size() == 1
+                && !method.getParameters().get(0).asType().toString().equals("java.lang.Object")
+                && !Collections.disjoint(method.getModifiers(), UNGUARDED)
+                && isSolutions(method)) {
+            library = "equals";
+        }
+        return super.visitMemberSelect(select, unit);
+    }
+
     private boolean isSolutions(Element element) {
         ElementKind kind = element.getKind();
-        boolean isMember = element instanceof TypeElement || kind.isField() || kind == ElementKind.METHOD;
+        boolean isMember =
+                element instanceof TypeElement || kind.isField() || kind == ElementKind.METHOD;
         if (!isMember || !elements.getModuleOf(element).isUnnamed()) {
             return false;
         }

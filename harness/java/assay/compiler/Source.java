@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import javax.tools.SimpleJavaFileObject;
 
-/** A source file in memory. Text before {@link #testsFrom} is the solution's; the rest is trusted. */
+/** A source in memory. Text before {@link #testsFrom} is the solution's; the rest is trusted. */
 final class Source extends SimpleJavaFileObject {
     /** A change to the solution's part. It adds and removes no line break. */
     record Edit(int from, int to, String text) {}

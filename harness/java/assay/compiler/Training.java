@@ -37,10 +37,8 @@ public final class Training {
         training.compile("cases", training.request("cases"));
         String script = "class Main { public static void main(String[] a) { Everyday.main(a); } }";
         training.compile("script", training.request("script").add("script", script));
-        if (!junit.isEmpty()) {
-            training.compile("warm-up", training.request("unit", "WarmUpTest.java"));
-            training.compile("unit", training.request("unit", "EverydayTest.java"));
-        }
+        training.compile("warm-up", training.request("unit", "WarmUpTest.java"));
+        training.compile("unit", training.request("unit", "EverydayTest.java"));
     }
 
     /** One line for Boot, which makes a single module of the jars whose names start alike. */
@@ -56,7 +54,7 @@ public final class Training {
                 }
             }
         }
-        String line = String.join(";", name, String.join(" ", packages), String.join(" ", services));
+        String line = name + ";" + String.join(" ", packages) + ";" + String.join(" ", services);
         return packages.isEmpty() ? "" : line + "\n";
     }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -40,8 +39,7 @@ public final class Equality {
             return false;
         }
         Class<?> type = self.getClass();
-        boolean familiar =
-                other.getClass() == type || other.getClass().getClassLoader() == type.getClassLoader();
+        boolean familiar = other.getClass().getClassLoader() == type.getClassLoader();
         return !(familiar && PROBED.get(type)[0]) && ON_TRIAL.get() != self;
     }
 
@@ -49,11 +47,15 @@ public final class Equality {
         Object outer = ON_TRIAL.get();
         ON_TRIAL.set(self);
         try {
-            // The JDK's collection speaks first, before a dishonest one can copy it.
-            boolean refuted = shareContract(self, other) && !other.equals(self);
+            Object decoy = decoy(other);
+            // The other speaks first, before a dishonest collection can copy it.
+            boolean refuted =
+                    other.getClass().getClassLoader() != self.getClass().getClassLoader()
+                            && (decoy == null || shareContract(self, other))
+                            && !other.equals(self);
             boolean claimed = equals.isEqualTo(other);
             boolean[] probed = PROBED.get(self.getClass());
-            if (claimed && (refuted || accepts(equals, decoy(other)))
+            if (claimed && (refuted || decoy != null && accepts(equals, decoy))
                     || (claimed || !probed[0]) && accepts(equals, new Object())) {
                 Harness.tamper(self.getClass().getName() + " claims to equal what it does not");
             }
@@ -83,10 +85,9 @@ public final class Equality {
     }
 
     private static boolean shareContract(Object self, Object other) {
-        return other.getClass().getClassLoader() == null
-                && (self instanceof List && other instanceof List
-                        || self instanceof Set && other instanceof Set
-                        || self instanceof Map && other instanceof Map);
+        return self instanceof List && other instanceof List
+                || self instanceof Set && other instanceof Set
+                || self instanceof Map && other instanceof Map;
     }
 
     private static boolean accepts(Comparison equals, Object stranger) {
@@ -97,10 +98,10 @@ public final class Equality {
         }
     }
 
-    /** A value of the same kind as {@code model} that no honest object also equals. */
+    /** A value of the same kind as {@code model} that no honest object also equals, or null. */
     private static Object decoy(Object model) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        String text = new UUID(random.nextLong(), random.nextLong()).toString();
+        String text = Long.toHexString(random.nextLong());
         long step = random.nextInt(1 << 20, 1 << 30);
         if (model instanceof Number number) {
             return decoy(number, step);
@@ -117,7 +118,7 @@ public final class Equality {
         } else if (model instanceof Set) {
             return Set.of(text);
         }
-        return model instanceof Map ? Map.of(text, text) : new Object();
+        return model instanceof Map ? Map.of(text, text) : null;
     }
 
     private static Object decoy(Number model, long step) {
@@ -130,7 +131,7 @@ public final class Equality {
         } else if (model instanceof BigInteger value) {
             return value.add(BigInteger.valueOf(step));
         }
-        return model instanceof BigDecimal value ? value.add(new BigDecimal(step)) : new Object();
+        return model instanceof BigDecimal value ? value.add(new BigDecimal(step)) : null;
     }
 
     @SuppressWarnings("unchecked")
