@@ -29,6 +29,18 @@ void toolchain_expose(Toolchain *toolchain, const char *path) {
         g_ptr_array_add(toolchain->exposed, g_canonicalize_filename(path, NULL));
 }
 
+void toolchain_expose_prefix(Toolchain *toolchain, const char *prefix) {
+    static const char *const parts[] = {"bin",     "lib",         "lib64",     "libexec",
+                                        "include", "*-linux-gnu", "pyvenv.cfg"};
+    g_autoptr(GDir) listing = g_dir_open(prefix, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(prefix, name, NULL);
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+            if (g_pattern_match_simple(parts[i], name))
+                toolchain_expose(toolchain, path);
+    }
+}
+
 void toolchain_depend(Toolchain *toolchain, const char *path) {
     g_ptr_array_add(toolchain->dependencies, g_strdup(path));
 }

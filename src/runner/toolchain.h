@@ -30,6 +30,8 @@ char *toolchain_find(const char *setting, GError **error);
 char *toolchain_ask(const char *const *argv, GError **error);
 /* Shows a file or folder to boxes. A path that does not exist is ignored. */
 void toolchain_expose(Toolchain *toolchain, const char *path);
+/* Shows the programs, libraries and headers beneath a prefix, which may be as broad as a home. */
+void toolchain_expose_prefix(Toolchain *toolchain, const char *prefix);
 /* Caches are rebuilt when this file or folder changes size or time. */
 void toolchain_depend(Toolchain *toolchain, const char *path);
 void toolchain_setenv(Toolchain *toolchain, const char *name, const char *value);

@@ -1,9 +1,10 @@
 #include "sandbox/view_plan.h"
 
-#include <stdbool.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/folder.h"
 #include "base/list.h"
 #include "sandbox/confine/control.h"
 
@@ -32,8 +33,23 @@ static const char *const standard_links[][2] = {
 /* Facts about the machine that runtimes read at start; the namespace tier has its own /proc. */
 static const char *const landlock_extras[] = {"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", NULL};
 
+/* Anything else in /usr or /usr/local, such as an application in /usr/src, is no toolchain unless
+ * one says so. */
+static const char *const system_prefixes[] = {"/usr", "/usr/local", NULL};
+static const char *const usual_folders[] = {"bin",   "sbin",  "lib*",      "include",
+                                            "share", "local", "*-linux-*", NULL};
+
+/* Of two claims on the same path, the earlier wins. */
+typedef enum {
+    CLAIM_SYSTEM,
+    CLAIM_HIDDEN,
+    CLAIM_TOOLCHAIN,
+    CLAIM_UNUSUAL,
+} Claim;
+
 typedef struct {
     char *path; /* with no link in it */
+    Claim claim;
     bool shown;
 } Region;
 
@@ -47,18 +63,38 @@ static bool is_within(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
-static void add_region(GPtrArray *regions, const char *path, bool shown) {
+static void add_region(GPtrArray *regions, const char *path, Claim claim) {
     g_autofree char *real = realpath(path, NULL);
-    if (real && !g_str_equal(real, "/"))
-        g_ptr_array_add(regions,
-                        g_memdup2(&(Region){g_steal_pointer(&real), shown}, sizeof(Region)));
+    if (!real || g_str_equal(real, "/"))
+        return;
+    Region region = {g_steal_pointer(&real), claim,
+                     claim == CLAIM_SYSTEM || claim == CLAIM_TOOLCHAIN};
+    g_ptr_array_add(regions, g_memdup2(&region, sizeof region));
 }
 
-/* Outer before inner. A toolchain that is itself a hidden folder stays shown. */
+/* An empty folder is not worth a mount in every box. */
+static bool needs_hiding(const char *path, const char *name) {
+    for (const char *const *usual = usual_folders; *usual; usual++)
+        if (g_pattern_match_simple(*usual, name))
+            return false;
+    g_autoptr(DIR) listing = folder_list(AT_FDCWD, path);
+    return listing ? folder_next(listing) != NULL : !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+static void add_unusual_folders(GPtrArray *regions, const char *prefix) {
+    g_autoptr(DIR) listing = folder_list(AT_FDCWD, prefix);
+    for (const struct dirent *entry; (entry = folder_next(listing));) {
+        g_autofree char *path = g_build_filename(prefix, entry->d_name, NULL);
+        if (needs_hiding(path, entry->d_name))
+            add_region(regions, path, CLAIM_UNUSUAL);
+    }
+}
+
+/* Outer before inner. */
 static int compare_regions(const void *a, const void *b) {
     const Region *left = *(Region *const *)a, *right = *(Region *const *)b;
     int order = strcmp(left->path, right->path);
-    return order ? order : right->shown - left->shown;
+    return order ? order : (int)left->claim - (int)right->claim;
 }
 
 static bool changes_the_view(const GPtrArray *kept, const Region *region) {
@@ -66,26 +102,28 @@ static bool changes_the_view(const GPtrArray *kept, const Region *region) {
     FOR_EACH (Region, other, kept)
         if (is_within(region->path, other->path))
             around = other;
-    if (!around)
-        return region->shown;
-    return around->shown != region->shown && !g_str_equal(around->path, region->path);
+    return region->shown != (around && around->shown);
 }
 
 static GPtrArray *plan_regions(const GPtrArray *exposed, const GPtrArray *hidden) {
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(region_free);
     for (const char *const *path = system_paths; *path; path++)
-        add_region(all, *path, true);
+        add_region(all, *path, CLAIM_SYSTEM);
+    for (const char *const *prefix = system_prefixes; *prefix; prefix++)
+        add_unusual_folders(all, *prefix);
     FOR_EACH (char, path, exposed)
-        add_region(all, path, true);
+        add_region(all, path, CLAIM_TOOLCHAIN);
     FOR_EACH (char, path, hidden)
-        add_region(all, path, false);
+        add_region(all, path, CLAIM_HIDDEN);
     g_ptr_array_sort(all, compare_regions);
     GPtrArray *kept = g_ptr_array_new_with_free_func(region_free);
+    const char *previous = "";
     FOR_EACH (Region, region, all) {
-        if (changes_the_view(kept, region))
-            g_ptr_array_add(kept, region);
-        else
-            region_free(region);
+        if (!g_str_equal(region->path, previous) && changes_the_view(kept, region))
+            g_ptr_array_add(kept,
+                            g_memdup2(&(Region){g_strdup(region->path), .shown = region->shown},
+                                      sizeof(Region)));
+        previous = region->path;
     }
     return kept;
 }

@@ -44,7 +44,7 @@ static bool locate(Toolchain *toolchain, GError **error) {
     toolchain_depend(toolchain, real);
     g_autofree char *programs = g_path_get_dirname(real);
     g_autofree char *prefix = g_path_get_dirname(programs);
-    toolchain_expose(toolchain, prefix);
+    toolchain_expose_prefix(toolchain, prefix);
     toolchain_expose(toolchain, compiler);
     g_ptr_array_add(toolchain->search_path, g_steal_pointer(&programs));
     return true;

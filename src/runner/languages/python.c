@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/settings.h"
 #include "runner/program.h"
 
@@ -15,32 +16,19 @@ enum {
     ANSWER_FOLDERS
 };
 
-/* Names each installed package with its version, since any of them can change a verdict. */
-static void list_packages(const char *folder, GPtrArray *packages) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_suffix(name, ".dist-info") || g_str_has_suffix(name, ".egg-info"))
-            g_ptr_array_add(packages, g_strndup(name, (size_t)(strrchr(name, '.') - name)));
-}
-
-static const char *pytest_version(const GPtrArray *packages) {
-    FOR_EACH (char, package, packages)
-        if (g_str_has_prefix(package, "pytest-") && g_ascii_isdigit(package[strlen("pytest-")]))
-            return package + strlen("pytest-");
-    return NULL;
-}
-
-/* A prefix may be as broad as /usr or ~/.local, so only what Python needs of it is shown. */
-static void expose_prefix(Toolchain *toolchain, const char *prefix) {
-    static const char *const parts[] = {"bin", "lib", "lib64", "pyvenv.cfg"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autofree char *path = g_build_filename(prefix, parts[i], NULL);
-        toolchain_expose(toolchain, path);
+static void look_for_pytest(Toolchain *toolchain, const char *folder) {
+    g_autoptr(GDir) listing =
+        toolchain_fact(toolchain, "pytest") ? NULL : g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *version =
+            pattern_capture((Span){name, strlen(name)}, "^pytest-(\\d.*)\\.\\w+-info$");
+        if (version)
+            toolchain_remember(toolchain, "pytest", version);
     }
 }
 
 /* The interpreter's own packages come first; ours fill in for a pytest that it lacks. */
-static void add_libraries(Toolchain *toolchain, char **site_folders, GPtrArray *packages) {
+static void add_libraries(Toolchain *toolchain, char **site_folders) {
     g_auto(GStrv) chosen = setting_list("python-libraries");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)chosen);
@@ -53,7 +41,7 @@ static void add_libraries(Toolchain *toolchain, char **site_folders, GPtrArray *
             continue;
         g_autofree char *absolute = g_canonicalize_filename(*folder, NULL);
         toolchain_expose(toolchain, absolute);
-        list_packages(absolute, packages);
+        look_for_pytest(toolchain, absolute);
         g_string_append_printf(path, "%s:", absolute);
     }
     toolchain_remember(toolchain, "library path", path->str);
@@ -83,15 +71,12 @@ static bool locate(Toolchain *toolchain, GError **error) {
     toolchain_expose(toolchain, python);
     toolchain_depend(toolchain, python);
     g_ptr_array_add(toolchain->search_path, g_path_get_dirname(python));
-    expose_prefix(toolchain, answer[ANSWER_FOLDERS]);
-    expose_prefix(toolchain, answer[ANSWER_FOLDERS + 1]);
-    g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func(g_free);
-    add_libraries(toolchain, answer + ANSWER_FOLDERS + 2, packages);
-    const char *pytest = pytest_version(packages);
+    toolchain_expose_prefix(toolchain, answer[ANSWER_FOLDERS]);
+    toolchain_expose_prefix(toolchain, answer[ANSWER_FOLDERS + 1]);
+    add_libraries(toolchain, answer + ANSWER_FOLDERS + 2);
+    const char *pytest = toolchain_fact(toolchain, "pytest");
     toolchain->version = g_strdup_printf("Python %s, %s%s", answer[ANSWER_VERSION],
                                          pytest ? "pytest " : "no pytest", pytest ? pytest : "");
-    if (pytest)
-        toolchain_remember(toolchain, "pytest", pytest);
     toolchain_setenv(toolchain, "PYTHONHASHSEED", "0");
     toolchain_setenv(toolchain, "PYTHONDONTWRITEBYTECODE", "1");
     /* A thread for each of the host's cores would pass the task limit, and cannot be forked. */
