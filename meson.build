@@ -43,7 +43,7 @@ front_sources = run_command(
 cli_sources = run_command(list, 'src/cli', check: true).stdout().split()
 
 engine = declare_dependency(
-  link_whole: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_libraries),
+  link_with: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_libraries),
   include_directories: includes,
   dependencies: engine_libraries,
 )

@@ -56,7 +56,9 @@ class TestModule(pytest.Module):
     """A test file that is not on the file system."""
 
     def _getobj(self) -> ModuleType:
-        return import_module(module_name(self.nodeid))
+        module = import_module(module_name(self.nodeid))
+        self.config.pluginmanager.consider_module(module)
+        return module
 
 
 def choose_test_files(paths: list[str]) -> list[str]:

@@ -2,15 +2,8 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/terminal.h"
 #include "cli/command.h"
-
-#pragma weak doctor_command
-#pragma weak grade_command
-#pragma weak check_command
-#pragma weak eval_command
-#pragma weak compare_command
-#pragma weak report_command
-#pragma weak models_command
 
 static const CliCommand *const commands[] = {
     &grade_command,  &check_command,  &eval_command,   &compare_command,
@@ -22,14 +15,13 @@ static void print_usage(FILE *stream) {
           "Runs untrusted code against tests in a sandbox and reports evidence.\n\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n\"assay COMMAND --help\" lists a command's options.\n", stream);
 }
 
 static const CliCommand *find_command(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i] && g_str_equal(commands[i]->name, name))
+        if (g_str_equal(commands[i]->name, name))
             return commands[i];
     return NULL;
 }
@@ -74,6 +66,7 @@ int main(int argc, char **argv) {
         fail_errno(&error, ERROR_UNAVAILABLE, "cannot write the results");
     if (!error)
         return status;
-    fprintf(stderr, "assay: %s\n", error->message);
+    g_autofree char *message = terminal_safe(error->message);
+    fprintf(stderr, "assay: %s\n", message);
     return error->domain == ASSAY_ERROR ? error->code : ERROR_INPUT;
 }

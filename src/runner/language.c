@@ -6,13 +6,6 @@
 
 extern const LanguageDriver python_driver, javascript_driver, typescript_driver, java_driver,
     go_driver, c_driver, cpp_driver, executable_driver;
-#pragma weak python_driver
-#pragma weak javascript_driver
-#pragma weak typescript_driver
-#pragma weak java_driver
-#pragma weak go_driver
-#pragma weak c_driver
-#pragma weak cpp_driver
 
 const Language languages[] = {
     {"python", "Python", "solution.py", WORDS("py", "python3", "py3"), WORDS(".py"), "python", 24,
@@ -53,5 +46,5 @@ const Language *language_of_file(const char *path) {
 }
 
 bool language_supports(const Language *language, TestKind kind) {
-    return kind != TEST_UNIT || !language->driver || language->driver->list_tests;
+    return kind != TEST_UNIT || language->driver->list_tests;
 }

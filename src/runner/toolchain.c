@@ -129,8 +129,6 @@ static bool locate(Toolchain *toolchain, const Language *language, GError **erro
     };
     toolchain_expose(toolchain, toolchain->harness);
     toolchain_expose(toolchain, toolchain->libraries);
-    if (!language->driver)
-        return fail(error, ERROR_UNAVAILABLE, "no driver");
     if (!language->driver->locate(toolchain, error))
         return false;
     finish_environment(toolchain);
