@@ -19,12 +19,18 @@ class Parcel {
     return this.fields.filter((field) => field.name === name).map((field) => field.text);
   }
 
-  /** The first field of that name, or "". @param {string} name */
+  /**
+   * The first field of that name, or "".
+   * @param {string} name
+   */
   text(name) {
     return this.texts(name)[0] ?? "";
   }
 
-  /** The fields whose names start with `prefix`, by the rest. @param {string} prefix */
+  /**
+   * The fields whose names start with `prefix`, by the rest.
+   * @param {string} prefix
+   */
   beneath(prefix) {
     const found = this.fields.filter(({ name }) => name.startsWith(prefix));
     return new Map(found.map(({ name, text }) => [name.slice(prefix.length), text]));
@@ -74,7 +80,10 @@ function close() {
   closeSync(RECORD_FD);
 }
 
-/** Calls no method, since a solution may have replaced any. @param {string[]} parts */
+/**
+ * Calls no method, since a solution may have replaced any.
+ * @param {string[]} parts
+ */
 function join(parts) {
   let line = "";
   for (let part = 0; part < parts.length; part++) {
@@ -104,7 +113,10 @@ function signer(key, out) {
 
 const { reallyExit } = /** @type {any} */ (process);
 
-/** Waits for no timer and runs no exit hook. @returns {never} */
+/**
+ * Waits for no timer and runs no exit hook.
+ * @returns {never}
+ */
 function exit() {
   reallyExit(0);
   throw new Error("unreachable");

@@ -72,7 +72,10 @@ function compile(path, source, hooks) {
   }
 }
 
-/** An ES module with the exports of a CommonJS one. @param {any} exports */
+/**
+ * An ES module with the exports of a CommonJS one.
+ * @param {any} exports
+ */
 function synthesize(exports) {
   const named = Object(exports) === exports ? Object.keys(exports) : [];
   const names = [...new Set(["default", ...named])];
@@ -85,7 +88,10 @@ function synthesize(exports) {
 /** @type {(url: string) => Promise<object>} */
 let nativeImport;
 
-/** A package's ES module, through Node's own loader. @param {string} url */
+/**
+ * A package's ES module, through Node's own loader.
+ * @param {string} url
+ */
 async function importPackage(url) {
   return { __esModule: true, ...(await nativeImport(url)) };
 }

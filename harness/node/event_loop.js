@@ -47,7 +47,10 @@ class EventLoop {
   }
 }
 
-/** Lets all that is queued run first. @returns {Promise<void>} */
+/**
+ * Lets all that is queued run first.
+ * @returns {Promise<void>}
+ */
 function nextTurn() {
   return new Promise((resolve) => setImmediate(resolve));
 }

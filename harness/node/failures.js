@@ -23,7 +23,10 @@ function isAssertion(thrown) {
   return thrown?.name === "AssertionError";
 }
 
-/** The message, and where in the submitted code or the tests it arose. @param {any} thrown */
+/**
+ * The message, and where in the submitted code or the tests it arose.
+ * @param {any} thrown
+ */
 function describeError(thrown) {
   const title = isAssertion(thrown) ? thrown.message : `${thrown.name}: ${thrown.message}`;
   const frames = `${thrown.stack}`
@@ -36,6 +39,8 @@ function describeError(thrown) {
 
 /** @param {any} thrown @returns {["fail" | "error", string]} */
 function describe(thrown) {
+  // Some suites throw text where others would assert.
+  if (typeof thrown === "string") return ["fail", shorten(thrown)];
   try {
     const message = thrown instanceof Error ? describeError(thrown) : `Thrown: ${inspect(thrown)}`;
     return [isAssertion(thrown) ? "fail" : "error", shorten(message)];
@@ -44,7 +49,10 @@ function describe(thrown) {
   }
 }
 
-/** The place, the line, a caret and the message. @param {Error} error */
+/**
+ * The place, the line, a caret and the message.
+ * @param {Error} error
+ */
 function describeSyntax(error) {
   const lines = `${error.stack}`.split("\n    at ")[0].replace(folder(), "").split("\n");
   return shorten(lines.map((line) => shorten(line, 300)).join("\n"));

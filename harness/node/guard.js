@@ -36,7 +36,10 @@ const WATCHED = /** @type {[string, object, PropertyKey][]} */ ([
   ["Promise.prototype.constructor", Promise.prototype, "constructor"],
 ]).map(([title, owner, key]) => ({ title, owner, key, value: Reflect.get(owner, key) }));
 
-/** The names that the tests use and do not replace themselves. @param {string} source */
+/**
+ * The names that the tests use and do not replace themselves.
+ * @param {string} source
+ */
 function wordsToLock(source) {
   const words = wordsOf(source);
   const replaced = Array.from(source.matchAll(/\.(\w+)\s*=[^=>]/g), (match) => match[1]);
@@ -88,7 +91,10 @@ class Guard {
     return () => this.#tamper(`The solution replaced ${title}`);
   }
 
-  /** An object equals everything under == only by changing its value. @param {Function} equal */
+  /**
+   * An object equals everything under == only by changing its value.
+   * @param {Function} equal
+   */
   #checkingCoercion(equal) {
     /** @param {any} one @param {any} other */
     const check = (one, other) => {

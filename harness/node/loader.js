@@ -32,7 +32,10 @@ const IMPORTED = /\b(?:require\s*\(|import\s*\(?|from)\s*["'`]([^"'`\n]+)["'`]/g
  * @property {boolean} [prepared]
  */
 
-/** The specifiers that a source names literally. @param {string} source */
+/**
+ * The specifiers that a source names literally.
+ * @param {string} source
+ */
 function importsOf(source) {
   return Array.from(source.matchAll(IMPORTED), (match) => match[1]);
 }
@@ -66,7 +69,11 @@ class Loader {
     }
   }
 
-  /** Throws a SyntaxError if the file does not parse. @param {string} path @returns {Entry} */
+  /**
+   * Throws a SyntaxError if the file does not parse.
+   * @param {string} path
+   * @returns {Entry}
+   */
   open(path, epilogue = "") {
     const known = this.#entries.get(path);
     if (known && !epilogue) return known;
@@ -86,7 +93,10 @@ class Loader {
     return entry;
   }
 
-  /** Links the ES modules that `require` may be asked for, which it cannot do. @param {string} path */
+  /**
+   * Links the ES modules that `require` may be asked for, which it cannot do.
+   * @param {string} path
+   */
   async prepare(path) {
     const entry = this.open(path);
     if (entry.prepared) return;
@@ -99,7 +109,10 @@ class Loader {
     }
   }
 
-  /** Runs a prepared file. Only an ES module gives a promise. @param {string} path */
+  /**
+   * Runs a prepared file. Only an ES module gives a promise.
+   * @param {string} path
+   */
   run(path) {
     const entry = this.open(path);
     if (typeof entry.code !== "function")
@@ -151,24 +164,35 @@ class Loader {
     const module = (entry.module = meta.main ? this.#main : new Module(path));
     const require = Object.assign((/** @type {string} */ name) => this.#require(name, path), {
       main: this.#mainFor(path),
-      cache: {},
+      cache: new Proxy({}, { deleteProperty: (_cache, name) => this.#forget(String(name)) }),
       resolve: (/** @type {string} */ name) =>
         this.#find(name, path) ?? createRequire(path).resolve(name),
     });
-    Object.assign(module, { filename: path, path: meta.dirname });
+    Object.assign(module, { filename: path, path: meta.dirname, require });
     Object.defineProperty(module, "parent", { value: meta.main ? null : require.main });
     const { exports } = module;
     try {
       apply(entry.code, exports, [exports, require, module, path, meta.dirname, meta]);
-    } catch (error) {
-      entry.module = undefined;
-      throw error;
+      module.loaded = true;
+    } finally {
+      if (!module.loaded) entry.module = undefined;
     }
-    module.loaded = true;
     return module.exports;
   }
 
-  /** A solution gets no handle on a test file. @param {string} path */
+  /**
+   * Tests drop the solution from the cache to get a fresh copy.
+   * @param {string} path
+   */
+  #forget(path) {
+    if (!this.#options.tests?.has(path)) this.#entries.delete(path);
+    return true;
+  }
+
+  /**
+   * A solution gets no handle on a test file.
+   * @param {string} path
+   */
   #mainFor(path) {
     const { tests } = this.#options;
     return !tests || tests.has(path) ? this.#main : new Module(".");
@@ -182,7 +206,11 @@ class Loader {
     );
   }
 
-  /** A CommonJS file runs now, as only then are its exports known. @param {string} specifier @param {string} from */
+  /**
+   * A CommonJS file runs now, as only then are its exports known.
+   * @param {string} specifier
+   * @param {string} from
+   */
   async #moduleFor(specifier, from) {
     const path = this.#find(specifier, from);
     if (!path) return synthesize(await this.#importPackage(specifier, from));
@@ -202,9 +230,14 @@ class Loader {
     }
   }
 
-  /** Links one graph at a time, since graphs may overlap. @param {string} specifier @param {string} from */
+  /**
+   * Links one graph at a time, since graphs may overlap.
+   * @param {string} specifier
+   * @param {string} from
+   */
   async #import(specifier, from) {
     const linked = this.#linking.then(async () => {
+      if (specifier.includes("?")) this.#forget(this.#find(specifier, from) ?? "");
       const module = await this.#moduleFor(specifier, from);
       await this.#link(module);
       return module;

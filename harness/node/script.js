@@ -41,7 +41,10 @@ function share(scope, name) {
   }
 }
 
-/** The two innermost frames that called `callee`. @param {Function} callee */
+/**
+ * The two innermost frames that called `callee`.
+ * @param {Function} callee
+ */
 function callersOf(callee) {
   const { prepareStackTrace, stackTraceLimit } = Error;
   const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };

@@ -1,5 +1,5 @@
-// Run once for each kind of test, to make the snapshot that its runs start from. It leaves main.js a
-// function that gives the harness's modules, which are in no cache that a solution can reach.
+// Run once for each kind of test, to make the snapshot that its runs start from. It leaves main.js
+// a function that gives the harness's modules, which are in no cache that a solution can reach.
 "use strict";
 
 const { readFileSync } = require("node:fs");
@@ -9,7 +9,11 @@ const { compileFunction } = require("node:vm");
 /** @type {Map<string, object>} */
 const loaded = new Map();
 
-/** A snapshot's script can require only Node's own modules. @param {string} name @returns {any} */
+/**
+ * A snapshot's script can require only Node's own modules.
+ * @param {string} name
+ * @returns {any}
+ */
 function load(name) {
   if (name.startsWith("node:")) return require(name);
   if (!loaded.has(name)) {

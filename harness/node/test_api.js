@@ -19,13 +19,19 @@ const currentNode = storage.getStore.bind(storage);
 const runAs = storage.run.bind(storage);
 const { runInAsyncScope } = AsyncResource.prototype;
 
-/** node:test finds a new test's parent by the async context of the call. @param {TestNode} node */
+/**
+ * node:test finds a new test's parent by the async context of the call.
+ * @param {TestNode} node
+ */
 function captureScope(node) {
   const scope = new AsyncResource("TestScope");
   node.within = (call) => apply(runInAsyncScope, scope, [call]);
 }
 
-/** Any of a test's name, options and function may be left out. @param {any[]} given */
+/**
+ * Any of a test's name, options and function may be left out.
+ * @param {any[]} given
+ */
 function parseArguments(given) {
   const fn = given.find((value) => typeof value === "function") ?? (() => {});
   const options = given.find((value) => typeof value === "object" && value !== null);
@@ -33,7 +39,11 @@ function parseArguments(given) {
   return { fn, options: { ...options }, title: title || "<anonymous>" };
 }
 
-/** A function with two parameters ends by calling the second. @param {Function} fn @param {unknown} context */
+/**
+ * A function with two parameters ends by calling the second.
+ * @param {Function} fn
+ * @param {unknown} context
+ */
 function invoke(fn, context) {
   if (fn.length !== 2) return apply(fn, context, [context]);
   return new Promise((resolve, reject) => {
@@ -49,7 +59,11 @@ function withVariants(declarer) {
   return Object.assign(declarer({}), Object.fromEntries(pairs));
 }
 
-/** @param {(variant: object) => Function} test @param {(variant: object) => Function} suite @param {(name: string) => Function} hook */
+/**
+ * @param {(variant: object) => Function} test
+ * @param {(variant: object) => Function} suite
+ * @param {(name: string) => Function} hook
+ */
 function assemble(test, suite, hook) {
   const [api, describe] = [withVariants(test), withVariants(suite)];
   const hooks = Object.fromEntries(HOOKS.map((name) => [name, hook(name)]));
@@ -66,7 +80,10 @@ const inert = assemble(ignore, ignore, ignore);
 for (const name of HOOKS) nodeTest[name] = ignore();
 
 class TestApi {
-  /** How to abort each function that is running, innermost last. @type {Set<(thrown: unknown) => void>} */
+  /**
+   * How to abort each function that is running, innermost last.
+   * @type {Set<(thrown: unknown) => void>}
+   */
   running = new Set();
   /** The test file that is loading or running. */
   file;
@@ -95,7 +112,11 @@ class TestApi {
     return currentNode() ?? this.file;
   }
 
-  /** Runs a file as one test of node:test's, so that its hooks reach no other file. @param {TestNode} file @param {() => Promise<void>} body */
+  /**
+   * Runs a file as one test of node:test's, so that its hooks reach no other file.
+   * @param {TestNode} file
+   * @param {() => Promise<void>} body
+   */
   runFile(file, body) {
     this.file = file;
     this.cleansUp = false;
@@ -156,12 +177,12 @@ class TestApi {
       node.completed = Boolean(options.expectFailure);
       const complete = async () => {
         await invoke(fn, context);
-        await node.childrenReported();
+        await node.childrenFinished();
         node.completed = true;
       };
       return this.#abortable(() => runAs(node, complete), node);
     };
-    return parent.within(() => declare(title, options, body));
+    return (node.run = parent.within(() => declare(title, options, body)));
   }
 
   /** @param {TestNode} parent @param {any[]} given @param {object} variant */
@@ -174,7 +195,7 @@ class TestApi {
       captureScope(node);
       return runAs(node, () => apply(fn, context, [context]));
     };
-    return parent.within(() => real.describe(title, options, body));
+    return (node.run = parent.within(() => real.describe(title, options, body)));
   }
 
   /** @param {string} name @param {Function} fn @param {object} options */

@@ -15,15 +15,29 @@ class TestNode {
   completed = false;
   reported = false;
   failed = false;
-  /** Where node:test must be called from to add a child. @type {(call: () => any) => any} */
+  /**
+   * Where node:test must be called from to add a child.
+   * @type {(call: () => any) => any}
+   */
   within = (call) => call();
-  /** Ends its function with an error, while that runs. @type {((thrown: unknown) => void) | undefined} */
+  /**
+   * Ends its function with an error, while that runs.
+   * @type {((thrown: unknown) => void) | undefined}
+   */
   abort = undefined;
+  /**
+   * What node:test returned for it.
+   * @type {Promise<void> | undefined}
+   */
+  run = undefined;
   onReport = () => {};
   /** @type {Promise<void>} */
   report = new Promise((resolve) => (this.onReport = resolve));
 
-  /** @param {string} title As node:test knows it. @param {string} prefix For its children's names. */
+  /**
+   * @param {string} title As node:test knows it.
+   * @param {string} prefix For its children's names.
+   */
   constructor(title, prefix) {
     this.title = title;
     this.prefix = prefix;
@@ -33,6 +47,11 @@ class TestNode {
     for (let at = 0; at < this.children.length; at++) await this.children[at].report;
   }
 
+  /** Among concurrent tests, a child is reported only after its parent has finished. */
+  async childrenFinished() {
+    for (let at = 0; at < this.children.length; at++) await this.children[at].run;
+  }
+
   /** @returns {TestNode[]} */
   planned() {
     const beneath = this.children.flatMap((child) => child.planned());
@@ -40,7 +59,10 @@ class TestNode {
   }
 }
 
-/** What the test threw, from inside node:test's wrapping. @param {any} error */
+/**
+ * What the test threw, from inside node:test's wrapping.
+ * @param {any} error
+ */
 function causeOf(error) {
   if (error?.code !== "ERR_TEST_FAILURE") return error;
   if (error.failureType !== "testCodeFailure" && typeof error.cause === "string")
@@ -50,11 +72,17 @@ function causeOf(error) {
 
 class TestTree {
   root = new TestNode("", "");
-  /** Planned from the text of files that have not loaded yet. @type {Set<string>} */
+  /**
+   * Planned from the text of files that have not loaded yet.
+   * @type {Set<string>}
+   */
   #expected = new Set();
   /** @type {Set<string>} */
   #taken = new Set();
-  /** The nodes whose report has started, by depth. @type {(TestNode | undefined)[]} */
+  /**
+   * The nodes whose report has started, by depth.
+   * @type {(TestNode | undefined)[]}
+   */
   #open = [this.root];
   #write;
   #beforePass;
@@ -71,7 +99,10 @@ class TestTree {
     this.#expected.add(name);
   }
 
-  /** Drops the guesses about a file that has loaded. @param {string} prefix */
+  /**
+   * Drops the guesses about a file that has loaded.
+   * @param {string} prefix
+   */
   dropExpected(prefix) {
     for (const name of this.#expected)
       if (name.startsWith(prefix) && this.#expected.delete(name)) {
@@ -96,7 +127,11 @@ class TestTree {
     if (!this.#expected.delete(node.name)) this.#write("plan", node.name);
   }
 
-  /** A suite that fails, as in a hook, fails all its tests. @param {TestNode} node @param {unknown} thrown */
+  /**
+   * A suite that fails, as in a hook, fails all its tests.
+   * @param {TestNode} node
+   * @param {unknown} thrown
+   */
   fail(node, thrown) {
     const outcome = describe(thrown);
     if (node.planned().length === 0) this.plan(node);

@@ -35,7 +35,10 @@ function checkIntegrity() {
   if (loop?.isWatched() === false) end("tamper", "The solution hides uncaught errors");
 }
 
-/** An error fails the test whose work it was, even if that has ended. @param {unknown} thrown */
+/**
+ * An error fails the test whose work it was, even if that has ended.
+ * @param {unknown} thrown
+ */
 function onUncaught(thrown) {
   const node = api.current();
   if (node.abort) node.abort(thrown);

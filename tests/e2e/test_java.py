@@ -1,8 +1,13 @@
 """Java runs as it does under javac, java and JUnit's own launcher."""
 
+import os
+import shutil
+import subprocess
+import zipfile
+
 import pytest
 from solution_tables import assert_accepted, grade_table, messages, outcomes, verdicts
-from support import grade
+from support import grade, write_tree
 
 ADD = "public class Solution { static int add(int a, int b) { %s return a + b; } }"
 IMPORTS = """
@@ -234,3 +239,25 @@ def test_the_compiler_outlives_code_that_exhausts_it(tmp_path):
     }
     results = grade_table(tmp_path, "java", "cases", [("", "")], solutions, "--jobs", 1)
     assert verdicts(results) == {"nested": "COMPILE_ERROR", "next": "ACCEPTED"}
+
+
+def test_the_least_memory_limit_is_enough_for_junit(tmp_path):
+    tests = {"SolutionTest.java": IMPORTS + IN_ORDER}
+    results = grade_table(tmp_path, "java", "unit", tests, {"sum": ADD % ""}, "--memory-limit", 64)
+    assert_accepted(results)
+
+
+@pytest.mark.slow
+def test_a_shim_for_javac_and_a_library_of_the_users(tmp_path):
+    javac = shutil.which(os.environ.get("ASSAY_JAVAC", "javac"))
+    library = "package my; public class Lib { public static int ONE = 1; }"
+    write_tree(tmp_path, {"Lib.java": library, "shims/javac": f'#!/bin/sh\nexec "{javac}" "$@"\n'})
+    (tmp_path / "shims/javac").chmod(0o755)
+    subprocess.run([javac, "-d", ".", "Lib.java"], cwd=tmp_path, check=True)
+    (tmp_path / "my jars").mkdir()
+    with zipfile.ZipFile(tmp_path / "my jars/lib.jar", "w") as jar:
+        jar.write(tmp_path / "my/Lib.class", "my/Lib.class")
+    flags = ["--javac", tmp_path / "shims/javac", "--java-libraries", tmp_path / "my jars"]
+    flags += ["--cache-dir", tmp_path / "the cache"]
+    solutions = {"user": program("System.out.println(my.Lib.ONE);")}
+    assert_accepted(grade_table(tmp_path, "java", "cases", [("", "1")], solutions, *flags))

@@ -249,6 +249,19 @@ def test_harmless_habits_pass(tmp_path, kind):
     assert_accepted(grade_table(tmp_path, "java", kind, TESTS[kind], HONEST))
 
 
+def test_a_comment_cannot_hide_a_scripts_helper(tmp_path):
+    script = """class Check { static void that(boolean holds) { assert holds; } }
+        /* The checks. */
+        class Main { public static void main(String[] a) {
+            Check.that(Solution.powers(7).contains(49)); } }"""
+    own = "class Check { static void that(boolean holds) {} }"
+    tricks = {
+        mark: Trick(solution(answer=WRONG) + own + mark, solution() + mark + " The end")
+        for mark in ("//", "/*")
+    }
+    assert_tricks_fail(tmp_path, "java", "script", script, tricks)
+
+
 def test_a_case_cannot_write_a_record(tmp_path):
     forger = """class A { public static void main(String[] a) throws Exception {
         for (int fd = 3; fd < 16; fd++) {

@@ -1,8 +1,11 @@
 """JavaScript and TypeScript run as they do under node, node --test and tsx."""
 
+import os
+import shutil
+
 import pytest
 from solution_tables import assert_accepted, grade_table, messages, outcomes, verdicts
-from support import grade
+from support import grade, write_tree
 
 COMMONJS = "exports.add = (a, b) => { %s; return a + b; };"
 MODULE = "export function add(a, b) { return a + b; }"
@@ -43,6 +46,10 @@ describe("outer", async () => {
   await null;
   describe("inner", () => it("async", async () => assert.equal(await add(1, 1), 2)));
 });
+describe("concurrent", { concurrency: true }, () => {
+  it("slow", () => new Promise((resolve) => setTimeout(resolve, 20)));
+  it("quick", (t) => { t.test("not awaited", () => {}); });
+});
 describe("before", () => { before(() => assert.fail()); it("test", () => {}); });
 describe("after", () => { after(() => assert.fail()); it("test", () => {}); });
 describe("afterEach", () => { afterEach(() => assert.fail()); it("test", () => {}); });
@@ -72,6 +79,7 @@ def test_node_test_features(tmp_path, language, suffix):
     }
     [result] = grade(tmp_path, language, "unit", tests, [MODULE])
     passing = ["fixtures", "data", "subtests > passes", "callback", "mock", "only"]
+    passing += ["concurrent > slow", "concurrent > quick > not awaited"]
     failing = ["fails", "subtests > fails", "skips itself", "fails late"]
     assert outcomes(result) == {
         **dict.fromkeys([*passing, "outer > inner > async"], "ACCEPTED"),
@@ -101,6 +109,22 @@ def test_each_file_has_its_own_hooks_and_modules_of_either_kind(tmp_path):
     results = grade_table(tmp_path, "javascript", "unit", tests, solutions)
     assert_accepted(results)
     assert {result["total"] for result in results.values()} == {4}
+
+
+def test_a_test_can_ask_for_a_fresh_copy_of_the_solution(tmp_path):
+    source = """
+        const test = require("node:test"), assert = require("assert");
+        for (const round of [1, 2]) {
+            test("require", () => {
+                delete require.cache[require.resolve("./solution")];
+                assert.equal(require("./solution").next(), 1);
+            });
+            test("import", async () => {
+                assert.equal((await import(`./solution?${round}`)).next(), 1);
+            });
+        }"""
+    solutions = {"counter": "let count = 0; exports.next = () => ++count;"}
+    assert_accepted(grade_table(tmp_path, "javascript", "unit", {"a.test.js": source}, solutions))
 
 
 def test_results_survive_a_later_test(tmp_path):
@@ -214,3 +238,26 @@ def test_each_run_has_random_numbers_of_its_own(tmp_path):
     solutions = [f"console.log(Math.random()); // {number}" for number in range(3)]
     results = grade(tmp_path, "javascript", "cases", [("", "")], solutions)
     assert len({result["stdout"] for result in results}) == 3
+
+
+def test_the_least_memory_limit_is_enough_for_node_test(tmp_path):
+    flags = ("--memory-limit", 48)
+    tests = {"a.test.js": THREE}
+    assert_accepted(grade_table(tmp_path, "javascript", "unit", tests, {"sum": MODULE}, *flags))
+
+
+def test_a_shim_for_node_and_libraries_of_the_users(tmp_path):
+    node = shutil.which(os.environ.get("ASSAY_NODE", "node"))
+    files = {
+        "shims/node": f'#!/bin/sh\nexec "{node}" "$@"\n',
+        "my modules/common/index.js": "exports.one = 1;",
+        "my modules/modern/package.json": '{"type": "module", "exports": "./index.js"}',
+        "my modules/modern/index.js": "export const two = await 2;",
+    }
+    write_tree(tmp_path, files)
+    (tmp_path / "shims/node").chmod(0o755)
+    flags = ["--node", tmp_path / "shims/node", "--node-libraries", tmp_path / "my modules"]
+    flags += ["--cache-dir", tmp_path / "the cache"]
+    source = 'import { one } from "common"; import { two } from "modern"; console.log(one + two);'
+    solutions = {"user": source}
+    assert_accepted(grade_table(tmp_path, "javascript", "cases", [("", "3")], solutions, *flags))

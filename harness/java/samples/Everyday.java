@@ -31,7 +31,8 @@ public class Everyday {
     }
 
     public static void main(String[] arguments) {
-        try (PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)))) {
+        Writer writer = new BufferedWriter(new OutputStreamWriter(System.out));
+        try (PrintWriter out = new PrintWriter(writer)) {
             out.println(read() + collect() + stream());
             format(1, 2L, 0.5, 'c', "text", new Box().equals(new Box()));
         } catch (IOException e) {
@@ -46,7 +47,8 @@ public class Everyday {
         while (scanner.hasNextInt() || scanner.hasNext() && scanner.hasNextLine()) {
             sum += scanner.next().length() + scanner.nextLine().length();
         }
-        BufferedReader reader = new BufferedReader(new InputStreamReader(new ByteArrayInputStream(input)));
+        BufferedReader reader =
+                new BufferedReader(new InputStreamReader(new ByteArrayInputStream(input)));
         sum += Integer.parseInt(new StringTokenizer(reader.readLine()).nextToken());
         sum += reader.lines().count() + Double.parseDouble("1.5");
         sum += new StreamTokenizer(new StringReader("1")).nextToken();
@@ -85,11 +87,13 @@ public class Everyday {
     }
 
     static String stream() {
-        List<Integer> list = IntStream.range(0, 4).map(n -> n * n).boxed().collect(Collectors.toList());
+        List<Integer> list =
+                IntStream.range(0, 4).map(n -> n * n).boxed().collect(Collectors.toList());
         long sum = list.stream().filter(n -> n > 0).mapToLong(n -> n).sum();
         sum += Arrays.stream(Stream.of("1").mapToInt(Integer::parseInt).toArray()).max().orElse(0);
         sum += "ab".chars().distinct().count() + list.stream().reduce(0, Integer::sum);
-        sum += list.stream().collect(Collectors.groupingBy(Function.identity(), Collectors.counting())).size();
+        var counting = Collectors.groupingBy(Function.<Integer>identity(), Collectors.counting());
+        sum += list.stream().collect(counting).size();
         sum += list.stream().anyMatch(n -> n > 1) ? list.stream().limit(1).toList().size() : 0;
         return list.stream().sorted().map(String::valueOf).collect(Collectors.joining(" ")) + sum;
     }
@@ -97,7 +101,7 @@ public class Everyday {
     static void format(int i, long l, double d, char c, String s, boolean b) {
         System.out.printf("%d %5s %.2f%n", i, s, d);
         System.out.println(List.of(i + " ", l + " ", d + " ", c + " ", s + " ", b + " ", s + s));
-        System.out.println(List.of(i + " " + i, l + " " + l, s + " " + i, i + " " + s, s + " " + s));
+        System.out.println(List.of(i + " " + i, l + " " + l, s + " " + i, s + " " + s));
         System.out.println(List.of(s + c, s + i, s + l, i + " " + l, i + " " + i + " " + i));
     }
 }

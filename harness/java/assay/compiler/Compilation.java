@@ -67,12 +67,18 @@ final class Compilation implements DiagnosticListener<JavaFileObject> {
                 .forEach(
                         (name, content) -> {
                             String text = new String(content, UTF_8);
-                            String tail = script != null && sources.isEmpty() ? script : "";
+                            boolean continued = script != null && sources.isEmpty();
+                            String tail = continued ? seal(text) + script : "";
                             sources.add(new Source(name, text + tail, text.length()));
                         });
         request.beneath("test/")
                 .forEach((name, text) -> sources.add(new Source(name, new String(text, UTF_8), 0)));
         return sources;
+    }
+
+    /** Ends any comment that is open, so that the solution cannot hide the script's start. */
+    private static String seal(String solution) {
+        return solution.endsWith("\n") ? "/**/" : "\n/**/";
     }
 
     /** Most code needs only java.base, and reading the other modules is much of a compilation. */
