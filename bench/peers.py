@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -14,27 +15,33 @@ from timing import CORES, run
 
 # Runs the program once, in the slot whose number it is given.
 Peer = Callable[[int], object]
+WHERE = {name: path for name in ("isolate", "bwrap", "go-judge") if (path := shutil.which(name))}
 PROGRAM = Path("/usr/bin/true")
+
+
+def spawn(program: str, *arguments: object) -> None:
+    """Leaner than subprocess, whose own cost would be counted against the peer."""
+    child = os.posix_spawn(WHERE[program], [program, *map(str, arguments)], {})
+    if os.waitpid(child, 0)[1]:
+        raise RuntimeError(f"{program} failed")
 
 
 @contextmanager
 def isolate() -> Iterator[Peer]:
-    def box(slot: int, *arguments: object) -> str:
-        return run("isolate", f"--box-id={900 + slot}", "--silent", *arguments)
-
+    limited = ["--silent", "--time=2", "--wall-time=7", "--run", "--", PROGRAM]
     for slot in range(CORES):
-        box(slot, "--init")
+        run("isolate", f"--box-id={900 + slot}", "--init")
     try:
-        yield lambda slot: box(slot, "--time=2", "--wall-time=7", "--run", "--", PROGRAM)
+        yield lambda slot: spawn("isolate", f"--box-id={900 + slot}", *limited)
     finally:
         for slot in range(CORES):
-            box(slot, "--cleanup")
+            run("isolate", f"--box-id={900 + slot}", "--cleanup")
 
 
 @contextmanager
 def bubblewrap() -> Iterator[Peer]:
     view = "--ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --proc /proc --dev /dev --tmpfs /tmp"
-    yield lambda _: run("bwrap", "--unshare-all", "--new-session", *view.split(), PROGRAM)
+    yield lambda _: spawn("bwrap", "--unshare-all", "--new-session", *view.split(), PROGRAM)
 
 
 def connect(port: int) -> http.client.HTTPConnection:
@@ -52,16 +59,11 @@ def connect(port: int) -> http.client.HTTPConnection:
 def go_judge() -> Iterator[Peer]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    # It would make cgroups at the root of the hierarchy. Going without them only makes it faster.
-    hide_cgroups = [
-        "unshare",
-        "--mount",
-        "sh",
-        "-c",
-        'mount -t tmpfs -o ro none /sys/fs/cgroup && exec "$@"',
-        "-",
-    ]
-    command = [*hide_cgroups, "go-judge", f"-http-addr=127.0.0.1:{port}", "-silent", "-release"]
+    # As root it makes cgroups at the top of the hierarchy. As a user it goes without, and is faster.
+    as_user = (
+        [] if os.geteuid() else ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+    )
+    command = [*as_user, WHERE["go-judge"], f"-http-addr=127.0.0.1:{port}", "-silent", "-release"]
     streams = [
         {"content": ""},
         {"name": "stdout", "max": 1 << 20},
@@ -81,7 +83,7 @@ def go_judge() -> Iterator[Peer]:
         if b'"Accepted"' not in connections[slot].getresponse().read():
             raise RuntimeError("go-judge did not run the program")
 
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, cwd="/", stderr=subprocess.DEVNULL) as server:
         try:
             connections = [connect(port) for _ in range(CORES)]
             yield post
@@ -91,4 +93,4 @@ def go_judge() -> Iterator[Peer]:
 
 def on_path() -> dict[str, Callable[[], AbstractContextManager[Peer]]]:
     peers = {"isolate": isolate, "bwrap": bubblewrap, "go-judge": go_judge}
-    return {name: start for name, start in peers.items() if shutil.which(name)}
+    return {name: start for name, start in peers.items() if name in WHERE}

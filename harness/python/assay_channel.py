@@ -90,6 +90,8 @@ def unit_reporter(parcel: Parcel, sha256: Callable[[bytes], str]) -> Callable[..
         body = encode(word, *parts)
         tag = sha256(b"%s%d\t%s%s" % (key, count, body, key))[:32]
         count += 1
+        if word == "done":
+            flush_output()
         send(b"%s\t%s\n" % (tag.encode(), body))
         if word in ("done", "syntax", "tamper"):
             leave()

@@ -111,6 +111,18 @@ static void destroy(Lease *lease) {
     g_free(lease);
 }
 
+/* The last box that this thread used. Clearing it away can wait until its outcome has gone out. */
+static _Thread_local Lease *unsettled;
+
+void pool_return_later(Lease *lease) {
+    pool_settle();
+    unsettled = lease;
+}
+
+void pool_settle(void) {
+    pool_return(g_steal_pointer(&unsettled));
+}
+
 void pool_return(Lease *lease) {
     if (!lease)
         return;
@@ -213,6 +225,7 @@ static bool furnish(Box *box, const Order *order, GError **error) {
 }
 
 Lease *pool_take(const Order *order, GError **error) {
+    pool_settle();
     Shelf *shelf = shelf_for(&order->recipe);
     g_autoptr(Lease) lease = NULL;
     bool ok;

@@ -45,6 +45,9 @@ typedef struct {
 Lease *pool_take(const Order *order, GError **error);
 void pool_return(Lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, pool_return)
+/* Puts the return off until this thread next takes a lease or calls pool_settle(). */
+void pool_return_later(Lease *lease);
+void pool_settle(void);
 
 /* Calls `attempt`, and again with fresh leases if it fails, since that is never the code's fault.
  */

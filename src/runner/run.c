@@ -133,8 +133,15 @@ static bool try_run(const Order *order, void *data, GError **error) {
     g_autofree char *proof = harnessed ? random_token() : NULL;
     g_autoptr(GBytes) parcel = harnessed ? pack_parcel(attempt, (Secrets){key, proof}) : NULL;
     g_autoptr(Lease) lease = pool_take(order, error);
-    if (!lease ||
-        !box_watch(lease->box, &(BoxWatch){limits, parcel, .cancel_fd = order->cancel_fd}, error))
+    if (!lease)
+        return false;
+    /* A large runtime takes a while to exit, and a cgroup already knows all that its exit would
+     * tell. */
+    bool may_leave_early =
+        kind == TEST_UNIT && lease->launcher->cgroup && !attempt->task->job->return_files;
+    const BoxWatch watch = {limits, parcel, false, may_leave_early ? testimony_seems_done : NULL,
+                            order->cancel_fd};
+    if (!box_watch(lease->box, &watch, error))
         return false;
 
     BoxReport *report = &lease->box->report;
@@ -151,7 +158,8 @@ static bool try_run(const Order *order, void *data, GError **error) {
                     excerpt);
     }
     copy_evidence(attempt, lease->box);
-    judge_run(attempt, &testimony, ending, report->state != BOX_EXITED);
+    judge_run(attempt, &testimony, ending, report->state > BOX_EXITED);
+    pool_return_later(g_steal_pointer(&lease));
     RunOutcome *outcome = attempt->outcome;
     if (kind == TEST_UNIT)
         judge_unit_tests(attempt, &testimony);

@@ -28,6 +28,7 @@ static void finish(Ticket *ticket) {
     g_mutex_unlock(&slots.lock);
     slots.report(ticket->id, execution_finish(ticket->execution, ticket->claimed));
     g_free(ticket);
+    pool_settle();
     g_mutex_lock(&slots.lock);
 }
 
@@ -41,8 +42,13 @@ static void do_runs(Ticket *ticket, bool helping) {
         if (!go_on)
             ticket->runs = ticket->claimed;
     }
-    if (--ticket->workers == 0)
+    if (--ticket->workers == 0) {
         finish(ticket);
+        return;
+    }
+    g_mutex_unlock(&slots.lock);
+    pool_settle();
+    g_mutex_lock(&slots.lock);
 }
 
 static void do_job(Ticket *ticket) {

@@ -195,3 +195,10 @@ void testimony_read(Testimony *testimony, Span records, TestKind kind, Secrets s
          testimony->begun && !testimony->tampered && next_line(&records, &line); number++)
         readers[kind](testimony, line, number, secrets);
 }
+
+bool testimony_seems_done(const GByteArray *records) {
+    static const char body[] = "\tdone\n";
+    size_t size = strlen(body), line = TAG_LENGTH + size;
+    const guint8 *end = records->len > line ? records->data + records->len : NULL;
+    return end && memcmp(end - size, body, size) == 0 && *(end - line - 1) == '\n';
+}

@@ -27,5 +27,7 @@ typedef struct {
 } Secrets;
 
 void testimony_read(Testimony *testimony, Span records, TestKind kind, Secrets secrets);
+/* Whether the last record of unit tests is "done". If it is forged, they have failed anyway. */
+bool testimony_seems_done(const GByteArray *records);
 void testimony_clear(Testimony *testimony);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Testimony, testimony_clear)

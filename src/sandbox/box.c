@@ -35,8 +35,7 @@ Box *box_open(Launcher *launcher, GError **error) {
     }
     const Sandbox *sandbox = launcher->sandbox;
     Control ready;
-    if ((sandbox->cgroups && !(box->cgroup = cgroup_new(sandbox->cgroups, error))) ||
-        !launcher_expect(launcher, CONTROL_READY, &ready, error))
+    if (!launcher_expect(launcher, CONTROL_READY, &ready, error))
         return NULL;
     if (sandbox->tier == TIER_NAMESPACES)
         box->scratch = ready.fds[0];
@@ -52,7 +51,8 @@ void box_free(Box *box) {
     /* A box that never started leaves its init waiting, and perhaps holds files. */
     launcher->spent |= box->streams[STREAM_OUT] < 0 && !box->watched;
     (void)box_stop(box, NULL);
-    cgroup_free(box->cgroup);
+    if (launcher->cgroup && !launcher->spent)
+        launcher->spent = !cgroup_renew(launcher->cgroup, NULL);
     if (launcher->sandbox->tier != TIER_NAMESPACES)
         launcher->spent |= !folder_remove(AT_FDCWD, launcher->scratch_path);
     fd_close(&box->scratch);
@@ -108,7 +108,9 @@ static bool wire(Box *box, Wiring wiring, FarEnds *far, Control *message) {
     memcpy(message->fds, fds, sizeof fds);
     ControlStart *start = &message->header.start;
     start->streams = wiring == WIRING_HARNESS ? 5 : 3;
-    start->cgroups = box->cgroup ? cgroup_doors(box->cgroup, message->fds + start->streams) : 0;
+    start->cgroups = box->launcher->cgroup
+                         ? cgroup_doors(box->launcher->cgroup, message->fds + start->streams)
+                         : 0;
     message->fd_count = start->streams + start->cgroups;
     return true;
 }
@@ -126,7 +128,7 @@ static ControlStart describe(const Box *box, const BoxStart *start, GString *tex
     ControlStart description = {
         .uid = namespaced ? 0 : launcher->uid,
         .file_kb = start->limits->disk_kb,
-        .tasks = !box->cgroup && (namespaced || launcher->uid) ? start->limits->tasks : 0,
+        .tasks = !box->launcher->cgroup && (namespaced || launcher->uid) ? start->limits->tasks : 0,
     };
     g_auto(GStrv) variables =
         start->argv ? launcher_environment(launcher, start->environment) : NULL;
@@ -139,7 +141,7 @@ static ControlStart describe(const Box *box, const BoxStart *start, GString *tex
 }
 
 bool box_start(Box *box, const BoxStart *start, GError **error) {
-    if (box->cgroup && !cgroup_limit(box->cgroup, start->limits, error))
+    if (box->launcher->cgroup && !cgroup_limit(box->launcher->cgroup, start->limits, error))
         return false;
     g_autoptr(GString) text = g_string_new(NULL);
     ControlStart description = describe(box, start, text);

@@ -2,7 +2,6 @@
  * after the start, as long as no untrusted code has run. */
 #pragma once
 
-#include "sandbox/cgroup.h"
 #include "sandbox/launcher.h"
 
 typedef enum {
@@ -35,7 +34,6 @@ typedef struct {
 typedef struct {
     BoxReport report;
     Launcher *launcher; /* borrowed */
-    Cgroup *cgroup;
     Usage usage;
     int scratch;
     int64_t scratch_kb, put_kb;

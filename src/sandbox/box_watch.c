@@ -75,10 +75,10 @@ static void feed(Supervisor *supervisor) {
 }
 
 static bool measure(Box *box, const Limits *limits, GError **error) {
-    if (box->cgroup) {
+    if (box->launcher->cgroup) {
         /* Before Linux 5.19 only the program's own high-water mark is known. */
         int64_t own_peak_kb = box->usage.peak_kb;
-        bool ok = cgroup_measure(box->cgroup, &box->usage, error);
+        bool ok = cgroup_measure(box->launcher->cgroup, &box->usage, error);
         box->usage.peak_kb = box->usage.peak_kb ? box->usage.peak_kb : own_peak_kb;
         return ok;
     }
@@ -106,7 +106,7 @@ static bool is_over_wall(Supervisor *supervisor) {
 static void schedule_check(Supervisor *supervisor, int64_t now_us) {
     const Box *box = supervisor->box;
     int64_t cpu_left_us = supervisor->watch->limits->cpu_ms * 1000 - box->report.cpu_us;
-    bool kernel_enforces = box->cgroup && box->launcher->sandbox->tier == TIER_NAMESPACES;
+    bool kernel_enforces = box->launcher->cgroup && box->launcher->sandbox->tier == TIER_NAMESPACES;
     int64_t longest_us = kernel_enforces ? CGROUP_CHECK_US : POLLING_CHECK_US;
     supervisor->next_check_us = now_us + CLAMP(cpu_left_us, SHORTEST_CHECK_US, longest_us);
 }

@@ -50,10 +50,33 @@ struct Cgroup {
     char name[32];
     int count;
     int folders[CONTROLLER_COUNT], doors[CONTROLLER_COUNT];
+    int64_t tasks_limit, refused_forks_before;
 };
 
 static int folder_of(const Cgroup *cgroup, Controller controller) {
     return cgroup->folders[cgroup->count == 1 ? 0 : controller];
+}
+
+static bool make_folder(Cgroup *cgroup, int branch, GError **error) {
+    int parent = cgroup->tree->branches[branch].folder;
+    bool made = mkdirat(parent, cgroup->name, 0755) == 0;
+    cgroup->folders[branch] = made ? folder_open(parent, cgroup->name) : -1;
+    cgroup->doors[branch] =
+        made ? openat(cgroup->folders[branch], cgroup->dialect->door, O_WRONLY | O_CLOEXEC) : -1;
+    return cgroup->doors[branch] >= 0 ||
+           fail_errno(error, ERROR_UNAVAILABLE, "cannot create a cgroup");
+}
+
+/* Waits a moment for its last process to go. */
+static void remove_folder(Cgroup *cgroup, int branch) {
+    fd_close(&cgroup->doors[branch]);
+    fd_close(&cgroup->folders[branch]);
+    int parent = cgroup->tree->branches[branch].folder;
+    for (int waited = 0; waited < REMOVE_PATIENCE_MS; waited++) {
+        if (unlinkat(parent, cgroup->name, AT_REMOVEDIR) == 0 || errno != EBUSY)
+            return;
+        g_usleep(1000);
+    }
 }
 
 Cgroup *cgroup_new(const CgroupTree *tree, GError **error) {
@@ -62,18 +85,31 @@ Cgroup *cgroup_new(const CgroupTree *tree, GError **error) {
     cgroup->tree = tree;
     cgroup->dialect = &dialects[tree->version];
     g_snprintf(cgroup->name, sizeof cgroup->name, "box-%lu", ++serial);
-    while (cgroup->count < tree->branch_count) {
-        int i = cgroup->count++, parent = tree->branches[i].folder;
-        bool made = mkdirat(parent, cgroup->name, 0755) == 0;
-        cgroup->folders[i] = made ? folder_open(parent, cgroup->name) : -1;
-        cgroup->doors[i] =
-            made ? openat(cgroup->folders[i], cgroup->dialect->door, O_WRONLY | O_CLOEXEC) : -1;
-        if (cgroup->doors[i] < 0) {
-            fail_errno(error, ERROR_UNAVAILABLE, "cannot create a cgroup");
+    while (cgroup->count < tree->branch_count)
+        if (!make_folder(cgroup, cgroup->count++, error))
             return NULL;
-        }
-    }
     return g_steal_pointer(&cgroup);
+}
+
+static int64_t read_counter(const Cgroup *cgroup, Controller controller, Counter counter) {
+    return folder_read_number(folder_of(cgroup, controller), counter.file, counter.key);
+}
+
+static int64_t refused_forks(const Cgroup *cgroup) {
+    return read_counter(cgroup, CONTROLLER_TASKS, (Counter){"pids.events", "max "});
+}
+
+bool cgroup_renew(Cgroup *cgroup, GError **error) {
+    remove_folder(cgroup, CONTROLLER_MEMORY);
+    if (!make_folder(cgroup, CONTROLLER_MEMORY, error))
+        return false;
+    if (cgroup->count == 1) {
+        cgroup->tasks_limit = 0;
+        return true;
+    }
+    cgroup->refused_forks_before = refused_forks(cgroup);
+    return folder_write(folder_of(cgroup, CONTROLLER_CPU), cgroup->dialect->cpu.file, "0") ||
+           fail_errno(error, ERROR_UNAVAILABLE, "cannot reset a cgroup's CPU time");
 }
 
 static bool write_number(int folder, const char *name, int64_t number) {
@@ -94,10 +130,13 @@ static bool forbid_swap(const Cgroup *cgroup, int64_t memory_bytes) {
 
 bool cgroup_limit(Cgroup *cgroup, const Limits *limits, GError **error) {
     int64_t bytes = limits->memory_kb * 1024;
+    bool tasks_are_set = cgroup->tasks_limit == limits->tasks;
+    cgroup->tasks_limit = limits->tasks;
     return (write_number(folder_of(cgroup, CONTROLLER_MEMORY), cgroup->dialect->memory_limit,
                          bytes) &&
             forbid_swap(cgroup, bytes) &&
-            write_number(folder_of(cgroup, CONTROLLER_TASKS), "pids.max", limits->tasks)) ||
+            (tasks_are_set ||
+             write_number(folder_of(cgroup, CONTROLLER_TASKS), "pids.max", limits->tasks))) ||
            fail_errno(error, ERROR_UNAVAILABLE, "cannot set a cgroup's limits");
 }
 
@@ -105,10 +144,6 @@ int cgroup_doors(const Cgroup *cgroup, int *fds) {
     for (int i = 0; i < cgroup->count; i++)
         fds[i] = cgroup->doors[i];
     return cgroup->count;
-}
-
-static int64_t read_counter(const Cgroup *cgroup, Controller controller, Counter counter) {
-    return folder_read_number(folder_of(cgroup, controller), counter.file, counter.key);
 }
 
 bool cgroup_measure(const Cgroup *cgroup, Usage *usage, GError **error) {
@@ -119,21 +154,12 @@ bool cgroup_measure(const Cgroup *cgroup, Usage *usage, GError **error) {
     usage->cpu_us = cpu / dialect->cpu_units_per_us;
     usage->peak_kb = read_counter(cgroup, CONTROLLER_MEMORY, dialect->peak) / 1024;
     usage->out_of_memory = read_counter(cgroup, CONTROLLER_MEMORY, dialect->kills) > 0;
-    usage->out_of_tasks =
-        read_counter(cgroup, CONTROLLER_TASKS, (Counter){"pids.events", "max "}) > 0;
+    usage->out_of_tasks = refused_forks(cgroup) > cgroup->refused_forks_before;
     return true;
 }
 
 void cgroup_free(Cgroup *cgroup) {
-    for (int i = 0; cgroup && i < cgroup->count; i++) {
-        fd_close(&cgroup->doors[i]);
-        fd_close(&cgroup->folders[i]);
-        for (int waited = 0; waited < REMOVE_PATIENCE_MS; waited++) {
-            if (unlinkat(cgroup->tree->branches[i].folder, cgroup->name, AT_REMOVEDIR) == 0 ||
-                errno != EBUSY)
-                break;
-            g_usleep(1000);
-        }
-    }
+    for (int i = 0; cgroup && i < cgroup->count; i++)
+        remove_folder(cgroup, i);
     g_free(cgroup);
 }

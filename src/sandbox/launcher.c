@@ -100,6 +100,8 @@ Launcher *launcher_start(const Sandbox *sandbox, const GPtrArray *exposed,
     g_auto(GStrv) variables = fork_parent ? launcher_environment(launcher, environment) : NULL;
     if (!spawn(launcher, argv, variables ? variables : (char *[]){NULL}, error))
         return NULL;
+    if (sandbox->cgroups && !(launcher->cgroup = cgroup_new(sandbox->cgroups, error)))
+        return NULL;
     launcher->uid = private_user ? (uid_t)PRIVATE_UID_BASE + (uid_t)launcher->process : 0;
     const Control configuration = {.header = {CONTROL_CONFIGURE, .tier = sandbox->tier}};
     return launcher_send(launcher, &configuration, error) ? g_steal_pointer(&launcher) : NULL;
@@ -115,6 +117,7 @@ void launcher_free(Launcher *launcher) {
         kill(-launcher->process, launcher->init ? SIGCONT : SIGKILL);
         process_reap(launcher->process, EXIT_PATIENCE_MS);
     }
+    cgroup_free(launcher->cgroup);
     fd_close(&launcher->complaints);
     g_free(launcher->scratch_path);
     g_strfreev(launcher->readable_paths);

@@ -1,6 +1,7 @@
 /* The runner's end of a launcher process (see confine/confine.h). One thread uses it at a time. */
 #pragma once
 
+#include "sandbox/cgroup.h"
 #include "sandbox/sandbox.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     int control;
     int complaints; /* its stdout and stderr */
     uid_t uid;      /* of its boxes, if not the runner's own; else 0 */
+    Cgroup *cgroup; /* NULL where the supervisor polls */
     char *scratch_path;
     GStrv readable_paths; /* for Landlock */
     pid_t init;           /* of its current box */
