@@ -6,7 +6,7 @@ import json
 import threading
 
 import pytest
-from support import assay, json_lines
+from support import assay, json_lines, write_tree
 
 HUMANEVAL = {
     "task_id": "T/0",
@@ -249,6 +249,32 @@ def test_a_suites_own_rules(tmp_path, name):
     assert passes(tmp_path, task, [row[:2] for row in samples]) == [row[2] for row in samples]
 
 
+@pytest.mark.parametrize(
+    ("language", "prompt", "test"),
+    [
+        (
+            "javascript",
+            "function zero() {\n",
+            "\nif (zero() !== '\0'.charCodeAt(0)) {\n"
+            "    throw 'Error at 1th assert statement. Value = ' + JSON.stringify(x)  \n}\n",
+        ),
+        (
+            "cpp",
+            "#include <stdexcept>\nusing namespace std;\nint zero() {\n",
+            '\nint main() {\n    if (zero() != "\0"[0]) {\n'
+            '        throw runtime_error("Exception -- test case 0 did not pass.");\n    }\n}',
+        ),
+    ],
+)
+def test_a_failed_mbxp_comparison_is_a_wrong_answer(tmp_path, language, prompt, test):
+    task = {"task_id": "M/1", "language": language, "entry_point": "zero"}
+    suite = write_lines(tmp_path / "a", [task | {"prompt": prompt, "test": test}])
+    answers = write_tree(tmp_path, {"right": "  return 0;", "wrong": "  return 1;"})
+    finished = assay("grade", suite, answers / "right", answers / "wrong", "--json")
+    verdicts = [result["verdict"] for result in json_lines(finished.stdout)]
+    assert verdicts == ["ACCEPTED", "WRONG_ANSWER"]
+
+
 def test_the_own_form_holds_every_kind_of_challenge(tmp_path):
     cases = {
         "task_id": 2,
@@ -400,6 +426,7 @@ def test_public_canonical_solutions(datasets, name, tasks, expected):
     [
         ("mbpp_release_v1", "mbpp_samples", 0.8224),
         ("mbjp_release_v1.2", "mbjp_samples", 0.8530),
+        ("mbgp_release_v1.1", "mbgp_samples", 0.3919),
     ],
 )
 def test_mbxp_reproduces_its_published_scores(datasets, tmp_path, tasks, samples, published):

@@ -75,7 +75,7 @@ static void assemble_cpp(Variant *variant) {
     variant->assembly.imports = cpp_imports;
     bool openssl = strstr(variant->prefix, "<openssl/");
     variant->compiler_options =
-        g_strdupv((char *[]){"-std=c++11", openssl ? "-lcrypto" : NULL, NULL});
+        g_strdupv((char *[]){"-std=c++11", "-O0", openssl ? "-lcrypto" : NULL, NULL});
 }
 
 static Challenge *import(const Fields *record, Suite *suite) {

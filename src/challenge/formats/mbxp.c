@@ -1,5 +1,6 @@
 /* Amazon's MBXP, and the Multilingual HumanEval and MathQA that share its fields. Outside Python,
  * prompt, completion and test are joined as they are. */
+#include "base/pattern.h"
 #include "challenge/formats/benchmark.h"
 #include "challenge/source.h"
 
@@ -8,17 +9,21 @@ static bool recognise(const json_t *record) {
            (record_has(record, "entry_point") || record_has(record, "test"));
 }
 
-/* A few tests have a raw NUL in a string literal, which no Go compiler accepts. */
 static char *read_test(const Fields *record) {
-    g_autoptr(GBytes) given = field_bytes(record, "test");
-    Span text = bytes_span(given);
-    GString *test = g_string_sized_new(text.size);
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i])
-            g_string_append_c(test, text.data[i]);
-        else
-            g_string_append(test, "\\u0000");
-    return g_string_free(test, FALSE);
+    static const char *const edits[][2] = {
+        /* A few string literals hold a raw NUL, which no Go compiler accepts. */
+        {"\\x00", "\\\\u0000"},
+        /* JavaScript and C++ throw on a wrong answer, which would read as the solution's crash. */
+        {"throw ('Error at \\d+th assert statement)\\. Value.*", "require('assert').fail(\\1')"},
+        {"throw runtime_error\\((\"Exception -- test case .*\")\\);", "assert(!\\1);"},
+        {"\\A(?=(?s:.*)assert\\(!\"Exception)", "\n#undef NDEBUG\n#include <assert.h>\n"},
+    };
+    g_autoptr(GBytes) test = field_bytes(record, "test");
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autoptr(GBytes) before = test;
+        test = pattern_replace(bytes_span(before), edits[i][0], edits[i][1]);
+    }
+    return bytes_to_text(test);
 }
 
 static Challenge *import(const Fields *record, Suite *suite) {
