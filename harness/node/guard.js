@@ -13,7 +13,7 @@ const { is } = Object;
 
 /** @param {string} source */
 function wordsOf(source) {
-  return new Set(source.match(/[\p{ID_Start}_$][\p{ID_Continue}$]*/gu));
+  return new Set(source.match(/[\w$\u00aa-\uffff]+/g));
 }
 
 const GLOBALS = wordsOf(`Array BigInt Boolean Buffer Date Error Function JSON Map Math Number Object

@@ -101,10 +101,12 @@ static bool compile_harness(const Toolchain *toolchain, const char *folder, GErr
     command_add(&javac, "-J-XX:TieredStopAtLevel=1", "-proc:none", "-XDstringConcat=inline", "-d",
                 "classes", "-sourcepath", toolchain->harness, "-cp", NULL);
     command_add_format(&javac, "classes%s", toolchain_fact(toolchain, "jars"));
-    const char *sources[] = {"boot/Boot", "harness/CaseRun", "harness/Equality",
-                             "compiler/Training"};
+    /* javac finds the rest from these. */
+    const char *sources[] = {"assay/boot/Boot", "assay/harness/CaseRun", "assay/harness/Equality",
+                             "assay/compiler/Training",
+                             "org/junit/platform/commons/logging/LoggerFactory"};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
-        command_add_format(&javac, "%s/assay/%s.java", toolchain->harness, sources[i]);
+        command_add_format(&javac, "%s/%s.java", toolchain->harness, sources[i]);
 
     g_auto(Command) jar = {0};
     command_init(&jar);

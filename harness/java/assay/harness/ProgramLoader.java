@@ -17,6 +17,9 @@ import java.util.Map;
  * tests. Resources are the files of the working folder.
  */
 final class ProgramLoader extends ClassLoader {
+    /** Jupiter looks for this class of JUnit 4 in every run. */
+    private static final String ABSENT = "org.junit.internal.AssumptionViolatedException";
+
     private final Map<String, byte[]> classes;
 
     ProgramLoader(Parcel parcel, boolean assertions) {
@@ -56,12 +59,14 @@ final class ProgramLoader extends ClassLoader {
         return classes.containsKey(className);
     }
 
-    /** Own classes come first: asking the parent for one would open every jar. */
+    /** Own classes come first: asking the parent for what it lacks would open every jar. */
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve)
             throws ClassNotFoundException {
         byte[] code = classes.get(name);
-        if (code == null) {
+        if (code == null && name.equals(ABSENT)) {
+            throw new ClassNotFoundException(name);
+        } else if (code == null) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);
