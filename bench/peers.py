@@ -80,8 +80,8 @@ def go_judge() -> Iterator[Peer]:
 
     def post(slot: int) -> None:
         connections[slot].request("POST", "/run", body, {"Content-Type": "application/json"})
-        if b'"Accepted"' not in connections[slot].getresponse().read():
-            raise RuntimeError("go-judge did not run the program")
+        if b'"Accepted"' not in (reply := connections[slot].getresponse().read()):
+            raise RuntimeError(f"go-judge did not run the program: {reply!r}")
 
     with subprocess.Popen(command, cwd="/", stderr=subprocess.DEVNULL) as server:
         try:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import functools
-import inspect
 import unittest
 from contextlib import contextmanager
+from importlib import import_module
+from inspect import iscoroutinefunction
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any, Callable, Iterator
 
 import pytest
@@ -25,6 +26,8 @@ class Evidence:
 
     def note(self, error: BaseException) -> None:
         word = "fail" if isinstance(error, FAILURES) else "error"
+        if isinstance(error, pytest.FixtureLookupError):
+            error = LookupError(f"there is no fixture named {error.argname}")
         self.failure = self.failure or (word, describe(error, self.sources))
 
     @contextmanager
@@ -52,19 +55,19 @@ class Evidence:
                 await body(*arguments, **named)
                 self.returned = True
 
-        def run_in_loop(*arguments: Any, **named: Any) -> None:
-            import asyncio
-
-            asyncio.run(run_async(*arguments, **named))
+        async def await_result(result: CoroutineType[Any, Any, Any]) -> None:
+            await result
+            self.returned = True
 
         def run(*arguments: Any, **named: Any) -> None:
             with self.noting():
-                body(*arguments, **named)
-                self.returned = True
+                result = body(*arguments, **named)
+                if type(result) is CoroutineType:
+                    import_module("asyncio").run(await_result(result))
+                else:
+                    self.returned = type(result) not in (GeneratorType, AsyncGeneratorType)
 
-        if not inspect.iscoroutinefunction(body):
-            return functools.wraps(body)(run)
-        return functools.wraps(body)(run_async if awaited_by_runner else run_in_loop)
+        return run_async if awaited_by_runner and iscoroutinefunction(body) else run
 
     def run_test(self, item: Any, following: Any, name: str) -> None:
         self.returned, self.failure = False, None

@@ -3,151 +3,155 @@
 from __future__ import annotations
 
 import builtins
-import operator
 import sys
 from importlib import import_module
 from types import CodeType, ModuleType
-from typing import Any, Callable, TypeVar
+from typing import Callable, Container, Iterator
 
-from assay_failure import show
+from assay_comparisons import Comparisons
+from assay_private import SOLUTION_MODULES
 from assay_rewrite import Rewriter
-from assay_vet import SCALARS, find_liar
 from assay_watch import Watch
 
-Value = TypeVar("Value")
-
-OPERATORS: dict[str, Callable[[Any, Any], object]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "is": operator.is_,
-    "is not": operator.is_not,
-    "in": lambda item, container: item in container,
-    "not in": lambda item, container: item not in container,
-}
 # With these a solution could jump over a line of the tests.
 TRACERS = ("settrace", "setprofile", "_settraceallthreads", "_setprofileallthreads")
 # What the assertion libraries call to decide.
 DECIDING_BUILTINS = ("abs", "all", "any", "isinstance", "issubclass", "len", "list", "round", "zip")
+UNITTEST_MODULES = (
+    "unittest.case",
+    "unittest.result",
+    "unittest.suite",
+    "unittest.loader",
+    "unittest.runner",
+    "contextlib",
+)
+PATCHING_NAMES = frozenset({"patch", "setattr", "setitem", "delattr", "delitem"})
+# Names through which `from solution import *` could steer the test runner.
+STEERING_PREFIXES = ("_", "pytest", "setup_", "teardown_", "setUp", "tearDown", "load_tests")
+NEUTRAL_PREFIXES = ("assert", "pytest", "raises", "approx")
+MOST_NAMES_OF_A_SMALL_MODULE = 100
 
 
-class Wildcard:
-    """Stands in for `mock.ANY` in test code, so that a solution's own use of it is caught."""
+def walk(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if type(constant) is CodeType:
+            yield from walk(constant)
 
-    def __eq__(self, other: object) -> bool:
-        return True
 
-    def __repr__(self) -> str:
-        return "<ANY>"
+def strings_in(constants: tuple[object, ...]) -> Iterator[str]:
+    for constant in constants:
+        if type(constant) is str:
+            yield constant
+            yield constant.rpartition(".")[2]
+        elif type(constant) is tuple:
+            yield from strings_in(constant)
+
+
+def switch_off_tracing() -> None:
+    """Quietly, since honest code has debuggers and profilers too."""
+    for name in TRACERS:
+        if hasattr(sys, name):
+            setattr(sys, name, lambda _: None)
+    if hasattr(sys, "monitoring"):
+        sys.monitoring.register_callback = lambda *_: None
 
 
 class Guard:
     def __init__(self, is_script: bool) -> None:
         self.report: Callable[..., None] = print
         self.rewriter = Rewriter(is_script)
-        self.exports: frozenset[str] = frozenset()
-        self.solution_modules: set[str] = set()
+        self.exports: set[str] = set()
+        self.solution_modules = SOLUTION_MODULES
         self.used_names: set[str] = set()
+        self.excused: set[str] = set()  # names that the tests themselves may replace
         self.test_codes: dict[int, CodeType] = {}
-        self.mismatch: tuple[object, str, object] = (None, "", None)
-        self.quick = Watch()  # checked at every assertion
+        self.quick = Watch()  # checked at assertions
         self.thorough = Watch()  # checked after loading the solution, and after every test
+        self.comparisons = Comparisons(
+            lambda: self.check_watch(self.quick, self.excused),
+            self.accuse,
+            lambda code: id(code) in self.test_codes,
+        )
         self.builtins = {
             **vars(builtins),
-            "__vet__": self.vet,
-            "__checked__": self.checked,
-            "__compare__": self.compare,
-            "__explain__": self.explain,
-            "__wildcard__": self.wildcard,
+            **self.comparisons.hooks(),
             "__import_all__": self.import_all,
         }
-        for name in TRACERS:
-            if hasattr(sys, name):
-                setattr(sys, name, self.refuse_tracer)
-        if hasattr(sys, "monitoring"):
-            sys.monitoring.register_callback = lambda *_: None
+        switch_off_tracing()
 
-    def refuse_tracer(self, tracer: object) -> None:
-        """Debuggers and profilers are refused quietly, since honest code has them too."""
+    def accuse(self, deed: str) -> None:
+        self.report("tamper", deed)
 
     def compile_tests(self, source: bytes, name: str) -> CodeType:
         code = self.rewriter.compile(source, name)
-        pending = [code]
-        while pending:
-            inner = pending.pop()
-            self.test_codes[id(inner)] = inner
-            self.used_names.update(inner.co_names)
-            pending += [constant for constant in inner.co_consts if type(constant) is CodeType]
+        inner = list(walk(code))
+        names = {name for part in inner for name in part.co_names}
+        self.test_codes.update((id(part), part) for part in inner)
+        self.used_names |= names
+        self.excused |= self.rewriter.assigned
+        if not PATCHING_NAMES.isdisjoint(names):
+            self.excused.update(text for part in inner for text in strings_in(part.co_consts))
+        for part in [code] if self.rewriter.is_script else inner:
+            self.find_subjects(part)
         return code
+
+    def find_subjects(self, code: CodeType) -> None:
+        """A test that uses nothing but built-ins must be about the solution's own version of one."""
+        is_test = self.rewriter.is_script or code.co_name.startswith("test")
+        if not is_test or code.co_varnames[: code.co_argcount] not in ((), ("self",)):
+            return
+        if all(
+            name in self.builtins or name.startswith(NEUTRAL_PREFIXES) for name in code.co_names
+        ):
+            self.exports.update(name for name in code.co_names if not name.startswith("_"))
 
     def bind_imports(self, local_modules: set[str]) -> None:
         """Imports the tests' libraries before the solution can, and watches what they use."""
+        self.quick.add_names("builtins", self.builtins, self.used_names.intersection(self.builtins))
         for name in sorted(self.rewriter.imports):
             if name.partition(".")[0] in local_modules:
                 continue
             try:
-                self.watch_used(import_module(name))
+                module = import_module(name)
             except Exception:  # the tests will meet it themselves
                 continue
-        if "unittest" in self.rewriter.imports and sys.modules["unittest"] not in self.quick.owners:
+            self.watch_library(module)
+        if "unittest" in self.rewriter.imports:
             self.watch_assertions()
 
-    def watch_used(self, module: ModuleType) -> None:
+    def watch_library(self, module: ModuleType) -> None:
         namespace = vars(module)
-        used = self.used_names.difference(self.rewriter.assigned).intersection(namespace)
-        self.quick.add_names(
-            module.__name__, namespace, filter(lambda n: callable(namespace[n]), used)
-        )
+        used = [
+            name for name in self.used_names.intersection(namespace) if callable(namespace[name])
+        ]
+        self.quick.add_names(module.__name__, namespace, used)
         self.quick.add_names("sys.modules", sys.modules, [module.__name__])
+        if module.__name__ in ("pytest", "unittest"):
+            return
+        for name in list(namespace) if len(namespace) < MOST_NAMES_OF_A_SMALL_MODULE else used:
+            if isinstance(namespace[name], type) and namespace[name].__module__ != "builtins":
+                self.thorough.add_code(namespace[name])
 
     def watch_assertions(self) -> None:
         import unittest
 
-        self.quick.add_whole(unittest)
-        self.quick.add_whole(unittest.TestCase)
+        if id(unittest) in self.quick.owners:
+            return
+        self.quick.add_code(unittest)
+        self.quick.add_frozen(unittest.TestCase)
         self.quick.add_names("builtins", vars(builtins), DECIDING_BUILTINS)
-        for name in ("case", "result", "suite", "loader", "runner"):
-            self.thorough.add_with_classes(import_module(f"unittest.{name}"))
-        self.thorough.add_with_classes(import_module("contextlib"))
+        for name in UNITTEST_MODULES:
+            self.thorough.add_with_classes(import_module(name), frozen=True)
 
-    def check(self, *watches: Watch) -> None:
-        for watch in watches or (self.quick, self.thorough):
-            if name := watch.names and watch.change():
-                self.report("tamper", f"the solution replaced {name}")
+    def check_watch(self, watch: Watch, excused: Container[str]) -> None:
+        if name := watch.change(excused):
+            self.accuse(f"the solution changed {name}")
 
-    def is_trusted(self, kind: type) -> bool:
-        """A matcher that the tests define may be as lenient as they like."""
-        return kind is Wildcard or id(getattr(kind.__eq__, "__code__", None)) in self.test_codes
-
-    def vet(self, value: Value, near: bool = False) -> Value:
-        if id(type(value)) not in SCALARS and (liar := find_liar(value, near, self.is_trusted)):
-            self.report("tamper", f"an object of class {liar.__name__} equals everything")
-        return value
-
-    def checked(self, value: Value, near: bool = False) -> Value:
-        self.check(self.quick)
-        return self.vet(value, near)
-
-    def compare(self, left: object, symbol: str, right: object) -> bool:
-        self.checked(left)
-        if symbol[-2:] != "in" or not isinstance(right, (set, frozenset, dict)):
-            self.vet(right)
-        if OPERATORS[symbol](left, right):
-            return True
-        self.mismatch = (left, symbol, right)
-        return False
-
-    def explain(self, *message: object) -> str:
-        left, symbol, right = self.mismatch
-        comparison = f"assert {show(left)} {symbol} {show(right)}"
-        return "\n".join([comparison, *(show(text, str) for text in message)])
-
-    def wildcard(self, value: object) -> object:
-        is_any = value is getattr(sys.modules.get("unittest.mock"), "ANY", Wildcard)
-        return Wildcard() if is_any else value
+    def check(self) -> None:
+        self.comparisons.assertions = 0
+        self.check_watch(self.quick, self.excused)
+        self.check_watch(self.thorough, self.excused)
 
     def may_share(self, name: str) -> bool:
         """Whether test code may see this name of the solution's without asking for it."""
@@ -159,7 +163,6 @@ class Guard:
         public = [name for name in vars(module) if not name.startswith("_")]
         is_solution = module_name.partition(".")[0] in self.solution_modules
         for name in getattr(module, "__all__", public):
-            # Any other name of the solution's could only steer the test runner.
-            wanted = name in self.used_names and name not in into and self.may_share(name)
-            if wanted or not is_solution:
+            steers = name.startswith(STEERING_PREFIXES) and name not in self.exports
+            if not is_solution or (name not in into and self.may_share(name) and not steers):
                 into[name] = getattr(module, name)

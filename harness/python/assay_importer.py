@@ -9,6 +9,7 @@ from operator import is_
 from types import CodeType, ModuleType
 
 from assay_guard import Guard
+from assay_private import PrivateModule
 
 
 def module_name(path: str) -> str:
@@ -19,8 +20,10 @@ class Importer:
     """Comes first in sys.meta_path. The solution's other files come last in sys.path, where they
     can shadow nothing."""
 
-    def __init__(self, guard: Guard, solution: CodeType, tests: dict[str, CodeType]) -> None:
-        self.guard, self.solution = guard, solution
+    def __init__(
+        self, guard: Guard, solution: CodeType, tests: dict[str, CodeType], private: list[str]
+    ) -> None:
+        self.guard, self.solution, self.private = guard, solution, private
         self.codes = {module_name(solution.co_filename): solution}
         self.codes.update((module_name(path), code) for path, code in tests.items())
         self.packages = {
@@ -46,8 +49,9 @@ class Importer:
             spec.submodule_search_locations = [os.path.abspath(name.replace(".", "/"))]
         return spec
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        code = self.codes.get(spec.name)
+        return PrivateModule(spec.name) if code and code.co_filename in self.private else None
 
     def exec_module(self, module: ModuleType) -> None:
         code = self.codes.get(module.__name__)
@@ -68,4 +72,4 @@ class Importer:
         self.guard.check()
         for now, then in before:
             if len(now) != len(then) or not all(map(is_, now.values(), then.values())):
-                self.guard.report("tamper", f"the solution changed the module {then['__name__']}")
+                self.guard.accuse(f"the solution changed the module {then['__name__']}")

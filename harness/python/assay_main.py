@@ -6,6 +6,7 @@ Everything up to `await_box` runs once, in the fork parent, before any job exist
 from __future__ import annotations
 
 import builtins
+import gc
 import os
 import sys
 from importlib.machinery import SourceFileLoader
@@ -13,7 +14,15 @@ from types import ModuleType
 
 FOLDER = os.path.dirname(__file__)
 SHARED = ["assay_channel", "assay_processes", "assay_warm", "assay_failure"]
-GUARDED = [*SHARED, "assay_watch", "assay_vet", "assay_rewrite", "assay_guard"]
+GUARDED = [
+    *SHARED,
+    "assay_watch",
+    "assay_vet",
+    "assay_comparisons",
+    "assay_rewrite",
+    "assay_private",
+    "assay_guard",
+]
 MODULES = {
     "cases": [*SHARED, "assay_cases"],
     "script": [*GUARDED, "assay_script"],
@@ -34,6 +43,7 @@ def load(names: list[str]) -> ModuleType:
 
 
 def main() -> None:
+    gc.disable()  # start-up makes no garbage to speak of
     kind, library_path, preload = sys.argv[1:]
     sys.path[:] = [entry for entry in sys.path if entry != FOLDER]
     sys.path += [entry for entry in library_path.split(":") if entry and entry not in sys.path]

@@ -1,6 +1,6 @@
 """Rewrites test code so that what it compares is vetted, and a failed assert shows its values.
 
-The calls that it inserts are those of `Guard.builtins`.
+The calls that it inserts are those of assay_comparisons and the guard.
 """
 
 from __future__ import annotations
@@ -23,11 +23,22 @@ SYMBOLS: dict[type, str] = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
+# The first part that an assertion's name holds says how it compares.
+CALL_KINDS = (
+    ("Not", "other"),
+    ("called", "other"),
+    ("lmost", "near"),
+    ("close", "near"),
+    ("Less", "order"),
+    ("Greater", "order"),
+    ("qual", "equal"),
+    ("assertIn", "member"),
+)
 COMPARING_CALLS = ("assert", "isclose", "allclose", "array_equal")
 # What `abs(a - b)` returns tells nothing of `a`.
 MEASURING_CALLS = ("abs", "fabs", "round")
-ENDINGS = {"sys.exit": "__exit_script__", "unittest.main": "__run_unittest__"}
-ENDINGS["exit"] = ENDINGS["quit"] = ENDINGS["sys.exit"]
+ENDINGS = dict.fromkeys(("sys.exit", "exit", "quit"), "__exit_script__")
+ENDINGS["unittest.main"] = "__run_unittest__"
 
 
 def placed(node: Any, at: Any) -> Any:
@@ -46,12 +57,14 @@ def dotted_name(node: expr) -> str:
 
 
 class Rewriter:
-    """Also notes what the code imports, and what it may replace on purpose."""
+    """Also notes what the code imports, defines, and assigns to on purpose."""
 
     def __init__(self, is_script: bool) -> None:
         self.is_script = is_script
         self.imports: set[str] = set()
+        self.defined: set[str] = set()
         self.assigned: set[str] = set()
+        self.wildcards = {"ANY"}
 
     def compile(self, source: bytes, name: str) -> CodeType:
         tree = compile(source, name, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -73,54 +86,47 @@ class Rewriter:
                 setattr(node, field, self.visit(child))
         return node
 
-    def vetted(self, node: Any, guard: str = "__vet__", near: bool = False) -> Any:
-        if type(node) is Constant or type(node) is ast.Starred:
-            return node
-        return call(guard, node, self.visit(node), placed(Constant(near), node))
+    def comparing(self, hook: str, node: Compare) -> Any:
+        symbol = placed(Constant(SYMBOLS[type(node.ops[0])]), node)
+        return call(hook, node, self.visit(node.left), symbol, self.visit(node.comparators[0]))
 
     def visit_assert(self, node: Assert) -> AST:
         test = node.test
-        if type(test) is not Compare or len(test.ops) > 1:
-            node.test = call("__checked__", test, self.visit(test))
-            return node
-        symbol = placed(Constant(SYMBOLS[type(test.ops[0])]), test)
-        left, right = self.visit(test.left), self.visit(test.comparators[0])
-        node.test = call("__compare__", test, left, symbol, right)
-        node.msg = call("__explain__", test, *([node.msg] if node.msg else []))
+        if type(test) is Compare and len(test.ops) == 1:
+            node.test = self.comparing("__assertion__", test)
+            node.msg = call("__explain__", test, *([node.msg] if node.msg else []))
+        else:
+            node.test = call("__truth__", test, self.visit(test))
         return node
 
-    def visit_compare(self, node: Compare) -> AST:
+    def visit_compare(self, node: Compare) -> Any:
         if type(node.ops[0]) in (ast.Is, ast.IsNot):
-            return self.descend(node)  # type: ignore[no-any-return]
-        node.left = self.vetted(node.left)
-        # Vetting a container for each look-up in it would turn a loop quadratic.
-        node.comparators = [
-            self.visit(side) if type(op) in (ast.In, ast.NotIn) else self.vetted(side)
-            for op, side in zip(node.ops, node.comparators)
+            return self.descend(node)
+        if len(node.ops) == 1:
+            return self.comparing("__compare__", node)
+        links = [
+            call("__operand__", link, self.visit(link)) for link in (node.left, *node.comparators)
         ]
+        node.left, *node.comparators = links
         return node
 
     def visit_call(self, node: Call) -> Any:
         name = dotted_name(node.func)
-        last, first = name.rpartition(".")[2], node.args[0] if node.args else None
+        last = name.rpartition(".")[2]
+        self.descend(node)
+        first = node.args[0] if node.args else None
         if self.is_script and name in ENDINGS:
             node.func = placed(Name(ENDINGS[name], LOAD), node)
         elif last in MEASURING_CALLS and type(first) is BinOp and type(first.op) is ast.Sub:
-            first.left, first.right = (self.vetted(n, near=True) for n in (first.left, first.right))
-            return node
+            node.args[0] = call("__difference__", first, first.left, first.right)
         elif last.startswith(COMPARING_CALLS):
-            near = "close" in last or "lmost" in last
-            node.args = [self.vetted(argument, "__checked__", near) for argument in node.args]
-            for keyword in node.keywords:
-                keyword.value = self.vetted(keyword.value, "__checked__", near)
-            return node
-        elif "patch" in name or name.endswith("attr"):
-            texts = [a.value for a in node.args if type(a) is Constant and type(a.value) is str]
-            self.assigned.update(text.rpartition(".")[2] for text in texts)
-        return self.descend(node)
+            kind = next((kind for part, kind in CALL_KINDS if part in last), "other")
+            node.args[:0] = [placed(Constant(kind), node), node.func]
+            node.func = placed(Name("__asserted__", LOAD), node)
+        return node
 
     def visit_name(self, node: Name) -> Any:
-        is_wildcard = node.id == "ANY" and type(node.ctx) is ast.Load
+        is_wildcard = node.id in self.wildcards and type(node.ctx) is ast.Load
         return call("__wildcard__", node, node) if is_wildcard else node
 
     def visit_attribute(self, node: Attribute) -> Any:
@@ -131,6 +137,10 @@ class Rewriter:
             return call("__wildcard__", node, node)
         return node
 
+    def visit_definition(self, node: ast.FunctionDef) -> Any:
+        self.defined.add(node.name)
+        return self.descend(node)
+
     def visit_global(self, node: ast.Global) -> AST:
         self.assigned.update(node.names)
         return node
@@ -140,9 +150,12 @@ class Rewriter:
         return node
 
     def visit_import_from(self, node: ast.ImportFrom) -> Any:
+        self.wildcards.update(a.asname for a in node.names if a.name == "ANY" and a.asname)
         if node.level or not node.module:
             return node
         self.imports.add(node.module)
+        if node.module == "unittest" and any(alias.name == "mock" for alias in node.names):
+            self.imports.add("unittest.mock")
         if node.names[0].name != "*":
             return node
         importing = call("__import_all__", node, placed(Constant(node.module), node))
@@ -160,6 +173,9 @@ VISITORS: dict[type | None, Callable[[Rewriter, Any], Any]] = {
     Call: Rewriter.visit_call,
     Name: Rewriter.visit_name,
     Attribute: Rewriter.visit_attribute,
+    ast.FunctionDef: Rewriter.visit_definition,
+    ast.AsyncFunctionDef: Rewriter.visit_definition,
+    ast.ClassDef: Rewriter.visit_definition,
     ast.Global: Rewriter.visit_global,
     ast.Import: Rewriter.visit_import,
     ast.ImportFrom: Rewriter.visit_import_from,

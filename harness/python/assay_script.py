@@ -12,8 +12,8 @@ from typing import Any
 from assay_channel import Parcel, read_parcel, script_reporter
 from assay_failure import compile_source, describe
 from assay_guard import Guard
+from assay_private import PrivateModule
 from assay_warm import await_box, discount_own_frames, preload_common_modules
-from assay_watch import BUILTIN_NAMES
 
 SCRIPT_NAME = "script.py"
 # A script may rely on the prompt's import of these, which the solution could rebind.
@@ -54,7 +54,7 @@ def run_unittest(*arguments: Any, **options: Any) -> None:
 
 def script_module(solution: ModuleType, guard: Guard) -> ModuleType:
     """The script sees the solution's names that it uses, as if it followed in the same file."""
-    module = ModuleType("__main__")
+    module = PrivateModule("__main__")
     offered, shared = vars(solution), vars(module)
     for name in guard.used_names.intersection(offered).difference(shared):
         if name in BORROWED_MODULES and name not in guard.exports:
@@ -76,9 +76,8 @@ def run(solution_code: CodeType, script_code: CodeType, guard: Guard) -> None:
     exec(solution_code, vars(solution))
     guard.check()
     script = sys.modules["__main__"] = script_module(solution, guard)
-    guard.quick.add_whole(
-        script, but=frozenset(guard.used_names - BUILTIN_NAMES | vars(script).keys())
-    )
+    guard.quick.add_code(script, but=vars(script))
+    guard.excused |= guard.rewriter.defined
     try:  # noqa: SIM105 (the solution could patch contextlib.suppress)
         exec(script_code, vars(script))
     except ScriptEnded:
@@ -88,7 +87,7 @@ def run(solution_code: CodeType, script_code: CodeType, guard: Guard) -> None:
 
 def grade(parcel: Parcel, guard: Guard) -> None:
     report = guard.report = script_reporter(parcel)
-    guard.exports = frozenset(parcel["exports"].decode().split())
+    guard.exports.update(parcel["exports"].decode().split())
     entry = parcel["entry"].decode()
     sources = {entry: parcel["solution"], SCRIPT_NAME: parcel["script"]}
     solution_code = compile_source(sources[entry], entry)
@@ -110,6 +109,7 @@ def rehearse() -> None:
         run(solution, guard.compile_tests(REHEARSED_SCRIPT, SCRIPT_NAME), guard)
     sys.path[:], sys.modules["__main__"] = path, own_module
     del sys.modules["rehearsed"]
+    guard.solution_modules.clear()
 
 
 def main() -> None:
@@ -120,6 +120,7 @@ def main() -> None:
     guard.builtins.update(__exit_script__=exit_script, __run_unittest__=run_unittest)
     # A script has no input. Reading it is an error, as under human-eval.
     sys.stdin = io.TextIOWrapper(io.BufferedWriter(io.BytesIO()))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     await_box()
     parcel, arguments = read_parcel()
     sys.argv = [SCRIPT_NAME, *arguments]

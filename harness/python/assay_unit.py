@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import warnings
 from fnmatch import fnmatch
 from hashlib import sha256
 from importlib import import_module
@@ -23,8 +22,8 @@ from assay_importer import Importer, module_name
 from assay_warm import await_box, discount_own_frames, preload_common_modules
 
 UNUSED_PLUGINS = (
-    "cacheprovider doctest faulthandler freeze_support junitxml pastebin setuponly setupplan "
-    "stepwise terminal terminalprogress threadexception unraisableexception warnings"
+    "cacheprovider doctest faulthandler freeze_support pastebin setuponly setupplan stepwise "
+    "terminal terminalprogress threadexception unraisableexception"
 )
 OPTIONS = [
     *("--assert=plain", "--capture=no", "--noconftest", "-c", os.devnull),
@@ -41,7 +40,7 @@ REHEARSAL: Parcel = {
 import pytest, unittest
 @pytest.fixture
 def one(): yield 1
-@pytest.mark.parametrize("number, text", [(1, "a"), (2.5, None)] * 8)
+@pytest.mark.parametrize("number, text", [(1, "a"), (2.5, None)] * 2)
 def test_function(one, number, text):
     with pytest.raises(ValueError, match="literal"): int("x")
     assert [one] == pytest.approx([number])
@@ -86,6 +85,8 @@ class Suite:
 
     def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[Any] | None:
         """A function or class of the solution's is no test, whatever it is called."""
+        if name in self.guard.rewriter.defined:
+            return None
         loaded = filter(None, map(sys.modules.get, self.guard.solution_modules))
         return [] if any(vars(module).get(name, self) is obj for module in loaded) else None
 
@@ -111,8 +112,8 @@ class Suite:
 
     def load(self, session: Any, parcel: Parcel) -> list[Any]:
         guard, entry = self.guard, parcel["entry"].decode()
-        guard.exports = frozenset(parcel["exports"].decode().split())
-        guard.solution_modules = set(parcel["modules"].decode().split("/"))
+        guard.exports.update(parcel["exports"].decode().split())
+        guard.solution_modules.update(filter(None, parcel["modules"].decode().split("/")))
         tests = {name[6:]: text for name, text in parcel.items() if name.startswith("tests/")}
         self.evidence.sources = {entry: parcel["solution"], **tests}
         solution = compile_source(parcel["solution"], entry)
@@ -120,12 +121,13 @@ class Suite:
             guard.report("syntax", solution)
             return []
         codes = {path: guard.compile_tests(text, path) for path, text in tests.items()}
-        importer = Importer(guard, solution, codes)
+        private = choose_test_files(list(tests)) + [p for p in tests if p.endswith("conftest.py")]
+        importer = Importer(guard, solution, codes, private)
         importer.install()
         items = self.collect(session, list(tests))
         guard.check()
         for module in importer.test_modules:
-            guard.thorough.add_with_classes(module, but=frozenset(guard.rewriter.assigned))
+            guard.thorough.add_with_classes(module, frozen=False)
         return items
 
     def run(self, session: Any, parcel: Parcel) -> None:
@@ -150,29 +152,28 @@ def name_tests(items: list[Any]) -> list[str]:
     return list(names)
 
 
-class Rehearsal(Suite):
-    """Fills pytest's caches and lazy imports once, in the fork parent."""
-
-    def pytest_collection(self, session: Any) -> bool:
+class Harness(Suite):
+    def rehearse(self, session: Any) -> None:
+        """Fills pytest's caches and lazy imports once, in the fork parent."""
         finders, path = list(sys.meta_path), list(sys.path)
         self.guard.report = lambda *_: None
         self.run(session, REHEARSAL)
         sys.meta_path[:], sys.path[:] = finders, path
         del sys.modules["test_rehearsal"]
-        return True
+        self.guard = self.evidence.guard = Guard(is_script=False)
 
-
-class Performance(Suite):
     def watch_pytest(self) -> None:
-        self.evidence.observe_subtests()
         self.guard.watch_assertions()
-        self.guard.quick.add_whole(pytest)
+        self.guard.quick.add_code(pytest)
+        self.guard.thorough.add_frozen(pytest.mark)
         watches = [(self.guard.quick, DECIDING_MODULES), (self.guard.thorough, STEERING_MODULES)]
         for watch, names in watches:
             for module in filter(None, (sys.modules.get(f"_pytest.{name}") for name in names)):
-                watch.add_with_classes(module)
+                watch.add_with_classes(module, frozen=True)
 
     def pytest_collection(self, session: Any) -> None:
+        self.evidence.observe_subtests()
+        self.rehearse(session)
         self.watch_pytest()
         discount_own_frames()
         await_box()
@@ -185,7 +186,5 @@ class Performance(Suite):
 def main() -> None:
     preload_common_modules()
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    warnings.simplefilter("ignore", pytest.PytestWarning)
-    for kind in (Rehearsal, Performance):
-        suite = kind(Guard(is_script=False))
-        pytest.main([*OPTIONS, "--rootdir", os.getcwd()], plugins=[suite, suite.evidence])
+    harness = Harness(Guard(is_script=False))
+    pytest.main([*OPTIONS, "--rootdir", os.getcwd()], plugins=[harness, harness.evidence])

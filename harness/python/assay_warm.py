@@ -22,8 +22,8 @@ def await_box() -> None:
     os.environ.pop("LD_BIND_NOW", None)
     serve = confinement(library) if library else None
     adapt_multiprocessing()
-    gc.collect()
     gc.freeze()  # so that no collection in a box copies the parent's pages
+    gc.enable()
     if not serve:
         send(b"ready\n")
         return
