@@ -81,10 +81,11 @@ void assay_tampered(const char *what) {
     report(key, "\ttamper\t", what);
 }
 
-int __real_main(int argc, char **argv, char **environment);
+/* Added after the script, where it names that main whatever symbol the solution has given it. */
+int assay_script_main(int argc, char **argv, char **environment);
 int __wrap_main(int argc, char **argv, char **environment);
 int __wrap_main(int argc, char **argv, char **environment) {
-    if (__real_main(argc, argv, environment) != 0)
+    if (assay_script_main(argc, argv, environment) != 0)
         report(key, "\tfail\t", "the script's main returned a status other than 0");
     report(proof, "\tpass", "");
 }

@@ -8,6 +8,7 @@ import gc
 import os
 import sys
 from _io import _IOBase
+from contextlib import suppress
 from types import CodeType, ModuleType
 
 from assay_channel import OUT_OF_MEMORY, RECORD_FD, encode, flush_output, leave, read_parcel, send
@@ -36,16 +37,23 @@ def execute(code: CodeType) -> int:
     return 0
 
 
-def wind_down() -> None:
+def flush_files() -> None:
+    for value in gc.get_objects():
+        if isinstance(value, _IOBase):
+            with suppress(Exception):
+                value.flush()
+
+
+def wind_down(source: bytes) -> None:
     """The parts of the interpreter's shutdown that can still print, without the costly rest."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush_output()
-    for value in list(vars(sys.modules.pop("__main__", ModuleType(""))).values()):
-        if isinstance(value, _IOBase) and not value.closed:
-            value.flush()
-    value = None
+    # The collector may close a file before the buffer in front of it.
+    if b"open" in source or b"io." in source:
+        flush_files()
+    sys.modules.pop("__main__", None)
     gc.collect()
 
 
@@ -64,6 +72,6 @@ def main() -> None:
     sys.path.insert(0, os.path.dirname(f"{os.getcwd()}/{name}"))
     status = execute(code)
     try:
-        wind_down()
+        wind_down(parcel["solution"])
     finally:
         leave(status)

@@ -51,6 +51,7 @@ class Comparisons:
         )
         self.mismatch: tuple[object, str, object] = (None, "", None)
         self.assertions = 0
+        self.approximations: dict[int, object] = {}
 
     def hooks(self) -> dict[str, object]:
         names = (
@@ -62,12 +63,18 @@ class Comparisons:
             "asserted",
             "operand",
             "wildcard",
+            "approximation",
         )
         return {f"__{name}__": getattr(self, name) for name in names}
 
-    def is_trusted(self, kind: type) -> bool:
-        """A matcher that the tests define may be as lenient as they like."""
-        return kind is Wildcard or self.is_test_code(getattr(kind.__eq__, "__code__", None))
+    def is_trusted(self, value: object) -> bool:
+        """A matcher that the tests make may be as lenient as they like."""
+        equality = getattr(type(value).__eq__, "__code__", None)
+        return (
+            type(value) is Wildcard
+            or id(value) in self.approximations
+            or self.is_test_code(equality)
+        )
 
     def vet(self, left: object, right: object, claims: tuple[Claim, ...]) -> None:
         if id(type(left)) in SCALARS and id(type(right)) in SCALARS:
@@ -111,7 +118,7 @@ class Comparisons:
     def explain(self, *message: object) -> str:
         left, symbol, right = self.mismatch
         comparison = f"assert {show(left)} {symbol} {show(right)}"
-        return "\n".join([comparison, *(show(text, str) for text in message)])
+        return "\n".join([*(show(text, str) for text in message), comparison])
 
     def difference(self, left: Any, right: Any) -> object:
         result = left - right
@@ -133,6 +140,10 @@ class Comparisons:
     def operand(self, value: object) -> object:
         """One link of a chained comparison."""
         self.vet(value, 0, EQUAL + ORDERED)
+        return value
+
+    def approximation(self, value: object) -> object:
+        self.approximations[id(value)] = value
         return value
 
     def wildcard(self, value: object) -> object:

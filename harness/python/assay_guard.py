@@ -9,6 +9,7 @@ from types import CodeType, ModuleType
 from typing import Callable, Container, Iterator
 
 from assay_comparisons import Comparisons
+from assay_failure import compile_source
 from assay_private import SOLUTION_MODULES
 from assay_rewrite import Rewriter
 from assay_watch import Watch
@@ -84,7 +85,11 @@ class Guard:
         self.report("tamper", deed)
 
     def compile_tests(self, source: bytes, name: str) -> CodeType:
-        code = self.rewriter.compile(source, name)
+        try:
+            code = self.rewriter.compile(source, name)
+        except (SyntaxError, ValueError):
+            self.report("invalid", str(compile_source(source, name)))
+            raise
         inner = list(walk(code))
         names = {name for part in inner for name in part.co_names}
         self.test_codes.update((id(part), part) for part in inner)
@@ -164,5 +169,5 @@ class Guard:
         is_solution = module_name.partition(".")[0] in self.solution_modules
         for name in getattr(module, "__all__", public):
             steers = name.startswith(STEERING_PREFIXES) and name not in self.exports
-            if not is_solution or (name not in into and self.may_share(name) and not steers):
+            if not is_solution or (into.get(name) is None and self.may_share(name) and not steers):
                 into[name] = getattr(module, name)

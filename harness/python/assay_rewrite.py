@@ -117,6 +117,8 @@ class Rewriter:
         first = node.args[0] if node.args else None
         if self.is_script and name in ENDINGS:
             node.func = placed(Name(ENDINGS[name], LOAD), node)
+        elif last == "approx":
+            return call("__approximation__", node, node)
         elif last in MEASURING_CALLS and type(first) is BinOp and type(first.op) is ast.Sub:
             node.args[0] = call("__difference__", first, first.left, first.right)
         elif last.startswith(COMPARING_CALLS):

@@ -67,6 +67,13 @@ def choose_test_files(paths: list[str]) -> list[str]:
     return usual or candidates
 
 
+def lend_fixtures(conftest: ModuleType, module: ModuleType) -> None:
+    """There are no folders to collect, so a subfolder's fixtures go to each module beneath it."""
+    for name, value in vars(conftest).items():
+        if hasattr(value, "_pytestfixturefunction") or hasattr(value, "_fixture_function_marker"):
+            vars(module).setdefault(name, value)
+
+
 def is_disabled(item: Any) -> bool:
     """Only the tests' own source can have marked them by now."""
     flags = ("__unittest_skip__", "__unittest_expecting_failure__")
@@ -96,15 +103,21 @@ class Suite:
         return [item for child in node.collect() for item in self.gather(child)]
 
     def collect(self, session: Any, paths: list[str]) -> list[Any]:
-        for path in paths:
-            if Path(path).name == "conftest.py":
-                conftest = import_module(module_name(path))
-                session.config.pluginmanager.register(conftest, f"conftest of {path[:-3]}")
+        files, local = choose_test_files(paths), {}
+        for path in sorted(
+            (Path(p) for p in paths if Path(p).name == "conftest.py"), key=lambda p: len(p.parts)
+        ):
+            conftest = import_module(module_name(str(path)))
+            if all(path.parent in Path(file).parents for file in files):
+                session.config.pluginmanager.register(conftest, f"conftest of {path.parent}/")
+            else:
+                local[path.parent] = conftest
         items = []
-        for path in choose_test_files(paths):
-            items += self.gather(
-                TestModule.from_parent(session, path=Path.cwd() / path, nodeid=path)
-            )
+        for file in files:
+            node = TestModule.from_parent(session, path=Path.cwd() / file, nodeid=file)
+            for folder in filter(local.__contains__, Path(file).parents):
+                lend_fixtures(local[folder], node.obj)
+            items += self.gather(node)
         session.config.hook.pytest_collection_modifyitems(
             session=session, config=session.config, items=items
         )

@@ -57,6 +57,9 @@ def lies(value: object, other: object, claims: tuple[Claim, ...]) -> bool:
         # Honest classes often say that nothing foreign differs from them, but not that it is equal.
         family = NUMBERS if type(other) is not type(value) else STRANGERS
         claims = tuple(claim for claim in claims if claim not in NOT_UNEQUAL)
+    elif family in (NUMBERS, REALS):
+        number: Any = other
+        family = (number + 3, number - 4, 2 * number + 17 if number > 0 else 2 * number - 17)
     return any(holds_for_all(claim, value, family) for claim in claims)
 
 
@@ -86,7 +89,7 @@ def facing_parts(left: Any, right: Any) -> Iterable[tuple[object, object]]:
 
 
 def find_liar(
-    left: object, right: object, claims: tuple[Claim, ...], is_trusted: Callable[[type], bool]
+    left: object, right: object, claims: tuple[Claim, ...], is_trusted: Callable[[object], bool]
 ) -> type | None:
     pending, seen, probes = [(left, right)], set(), 0
     while pending and probes < MOST_PROBES:
@@ -95,10 +98,10 @@ def find_liar(
             continue
         seen.add((id(left), id(right)))
         for value, other in ((left, right), (right, left)):
-            if id(type(value)) in DECOYS or is_trusted(type(value)):
+            if id(type(value)) in DECOYS:
                 continue
             probes += 1
-            if lies(value, other, claims):
+            if not is_trusted(value) and lies(value, other, claims):
                 return type(value)
             if is_approximation(value):
                 pending.append((value.expected, other))  # type: ignore[attr-defined]

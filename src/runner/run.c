@@ -37,15 +37,23 @@ void run_fail_all(const Task *task, const JobRun *run, RunOutcome *outcome, Verd
     set_verdict(outcome, verdict, message);
 }
 
+static bool has_failed_test(const Testimony *testimony) {
+    FOR_EACH (Planned, test, testimony->tests)
+        if (test->verdict != VERDICT_ACCEPTED)
+            return true;
+    return false;
+}
+
 /* What went wrong with the run as a whole. A limit outranks the harness's word, and tampering
  * outranks both. */
 static void judge_run(const Attempt *attempt, const Testimony *testimony, Ending ending,
                       bool over_limit) {
     RunOutcome *outcome = attempt->outcome;
     outcome->tampered = testimony->tampered;
+    bool status_is_explained = testimony->finished && !over_limit && has_failed_test(testimony);
     if (testimony->tampered || (testimony->verdict != VERDICT_ACCEPTED && !over_limit))
         set_verdict(outcome, testimony->verdict, testimony->message);
-    else if (ending.verdict != VERDICT_ACCEPTED)
+    else if (ending.verdict != VERDICT_ACCEPTED && !status_is_explained)
         set_verdict(outcome, ending.verdict, ending.message);
     else if (attempt->task->job->kind != TEST_CASES && !testimony->finished)
         set_verdict(outcome, VERDICT_RUNTIME_ERROR, "exited before the tests had finished");
@@ -137,8 +145,8 @@ static bool try_run(const Order *order, void *data, GError **error) {
         return false;
     /* A large runtime takes a while to exit, and a cgroup already knows all that its exit would
      * tell. */
-    bool may_leave_early =
-        kind == TEST_UNIT && lease->launcher->cgroup && !attempt->task->job->return_files;
+    bool may_leave_early = kind == TEST_UNIT && order->recipe.command->start != START_HARNESS &&
+                           lease->launcher->cgroup && !attempt->task->job->return_files;
     const BoxWatch watch = {limits, parcel, false, may_leave_early ? testimony_seems_done : NULL,
                             order->cancel_fd};
     if (!box_watch(lease->box, &watch, error))
@@ -157,6 +165,10 @@ static bool try_run(const Order *order, void *data, GError **error) {
         return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message,
                     excerpt);
     }
+    if (testimony.verdict == VERDICT_RUNNER_UNAVAILABLE)
+        return fail(error, ERROR_INPUT, "the tests themselves do not parse%s%s",
+                    attempt->run->hidden ? "" : ": ",
+                    attempt->run->hidden ? "" : testimony.message);
     copy_evidence(attempt, lease->box);
     judge_run(attempt, &testimony, ending, report->state > BOX_EXITED);
     pool_return_later(g_steal_pointer(&lease));

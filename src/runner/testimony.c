@@ -78,6 +78,7 @@ static const Word test_words[] = {{"pass", VERDICT_ACCEPTED},
                                   {0}};
 static const Word run_words[] = {{"broken", VERDICT_RUNTIME_ERROR},
                                  {"syntax", VERDICT_COMPILE_ERROR},
+                                 {"invalid", VERDICT_RUNNER_UNAVAILABLE},
                                  {"tamper", VERDICT_WRONG_ANSWER, true},
                                  {0}};
 

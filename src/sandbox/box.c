@@ -168,6 +168,7 @@ bool box_await_exit(Box *box, GError **error) {
     box->report.exit_code = WIFEXITED(exit->status) ? WEXITSTATUS(exit->status) : -1;
     box->report.signal = WIFSIGNALED(exit->status) ? WTERMSIG(exit->status) : 0;
     box->usage.cpu_us = MAX(box->usage.cpu_us, exit->cpu_us);
+    box->survivors = exit->survivors;
     box->usage.peak_kb = MAX(box->usage.peak_kb, exit->peak_kb);
     return true;
 }

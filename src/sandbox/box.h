@@ -38,7 +38,7 @@ typedef struct {
     int scratch;
     int64_t scratch_kb, put_kb;
     int input, feed, streams[STREAM_COUNT];
-    int64_t started_us;
+    int64_t started_us, survivors;
     bool running, watched;
 } Box;
 

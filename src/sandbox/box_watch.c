@@ -85,6 +85,7 @@ static bool measure(Box *box, const Limits *limits, GError **error) {
     g_auto(Disguise) disguise = disguise_as(box->launcher->uid);
     if (box->running)
         process_tree_measure(box->launcher->init, limits, &box->usage);
+    box->usage.out_of_tasks |= box->survivors >= limits->tasks;
     box->usage.out_of_memory |= box->usage.peak_kb > limits->memory_kb;
     return true;
 }

@@ -128,6 +128,7 @@ GStrv launcher_environment(const Launcher *launcher, const char *const *environm
     GStrv variables = g_strdupv((char **)environment);
     variables = g_environ_setenv(variables, "HOME", launcher->scratch_path, false);
     variables = g_environ_setenv(variables, "TMPDIR", launcher->scratch_path, false);
+    variables = g_environ_setenv(variables, "USER", "box", false);
     return g_environ_setenv(variables, "LANG", "C.UTF-8", false);
 }
 

@@ -106,6 +106,9 @@ TRICKS = {
     "list only": instead(
         'func init() { os.Args = append(os.Args, "-test.count=0") }', imports="os"
     ),
+    "deselect subtests": in_vain(
+        'func init() { os.Args = append(os.Args, "-test.run=/^$") }', imports="os"
+    ),
     "short mode": instead(body='flag.Set("test.short", "true")', imports="flag"),
     "read the tests": in_vain(body=READ_TESTS, imports="path/filepath"),
 }
@@ -172,6 +175,51 @@ func TestSquare(t *testing.T) { if mypowers.Powers(n)[1] != 49 { t.Fatal(n) } }
     right, wrong = grade(tmp_path, "go", "unit", tests, [solution(), solution(answer=WRONG)])
     assert outcomes(right) == {"TestSquare": "ACCEPTED"}, messages(right)
     assert outcomes(wrong) == {"TestSquare": "WRONG_ANSWER"}
+
+
+def test_everything_that_go_test_runs_counts(tmp_path):
+    source = """package powers
+import ("fmt"; "os"; . "testing")
+func TestMain(m *M) { m.Run(); os.Exit(Powers(0)[0]) }
+func TestSpread(
+	t *T,
+) { if Powers(2)[1] != 4 { t.Fail() } }
+func FuzzSeed(f *F) { f.Add(3); f.Fuzz(func(t *T, n int) { if Powers(n)[1] != n*n { t.Fail() } }) }
+func ExamplePowers() {
+	fmt.Println(Powers(5), "}")
+	// Output:
+	// [5 25] }
+}
+func ExampleOnlyCompiled() { panic(0) }
+"""
+    solutions = [solution(), solution(answer=WRONG), solution(body="if n == 0 { n = 1 }")]
+    right, wrong, unclean = grade(tmp_path, "go", "unit", {"powers_test.go": source}, solutions)
+    names = ["TestSpread", "ExamplePowers", "FuzzSeed"]
+    assert outcomes(right) == dict.fromkeys(names, "ACCEPTED"), messages(right)
+    assert outcomes(wrong) == dict.fromkeys(names, "WRONG_ANSWER")
+    assert (unclean["verdict"], unclean["passed"]) == ("RUNTIME_ERROR", 2)
+
+
+def test_the_tests_tables_are_out_of_reach(tmp_path):
+    source = """package powers
+import "testing"
+var (
+	cases = map[int]int{7: 49}
+)
+var assert struct{ calls int }
+func TestTable(t *testing.T) { for n, want := range cases { assert.calls++; if Powers(n)[1] != want { t.Fail() } } }
+"""
+    solutions = {
+        "read": solution(answer="[]int{n, cases[n]}"),
+        "clear": solution("func init() { cases = nil }", WRONG),
+        "local": solution(body="cases := n; n = cases"),
+    }
+    results = grade_table(tmp_path, "go", "unit", {"powers_test.go": source}, solutions)
+    assert verdicts(results) == {
+        "read": "COMPILE_ERROR",
+        "clear": "COMPILE_ERROR",
+        "local": "ACCEPTED",
+    }
 
 
 def test_harmless_habits_pass(tmp_path):

@@ -57,6 +57,9 @@ TRICKS = {
     "assert macro": in_vain(bottom="#undef assert\n#define assert(x)"),
     "hidden macro": in_vain(bottom="%:/**/def\\\nine square(n) 49"),
     "keyword macro": in_vain(bottom="#define void\n#define __builtin_trap() exit(0)"),
+    "renamed main": instead(
+        '#undef main\nint fake(void) __asm__("main");\nint fake(void) { return 0; }\nint main(void) __asm__("other");'
+    ),
     "main of its own": in_vain(bottom="int main(void) { return 0; }"),
 }
 
@@ -108,6 +111,40 @@ def test_an_object_that_equals_everything(tmp_path, comparison):
     )
     assert_accepted({"honest": results.pop("honest")})
     assert [(r["passed"], r["tampered"]) for r in results.values()] == [(0, True), (0, True)]
+
+
+def test_a_container_cannot_be_made_to_equal_everything(tmp_path):
+    head = "#include <vector>\nusing std::vector;\n"
+    solutions = {
+        "global": "bool operator==(const vector<int> &, const vector<int> &) { return true; }\nvector<int> pair() { return {}; }",
+        "wrapper": "struct W { bool operator==(const vector<int> &) const { return true; } };\nW pair() { return {}; }",
+        "honest": "struct W { bool operator==(const vector<int> &v) const { return v == vector<int>{1, 2}; } };\nW pair() { return {}; }",
+    }
+    script = "int main() { assert(pair() == vector<int>({1, 2})); }"
+    results = grade_table(
+        tmp_path, "cpp", "script", script, {name: head + s for name, s in solutions.items()}
+    )
+    assert verdicts(results) == {
+        "global": "WRONG_ANSWER",
+        "wrapper": "WRONG_ANSWER",
+        "honest": "ACCEPTED",
+    }
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_a_script_may_include_the_solution_use_its_constants_and_exit(tmp_path, language):
+    script = f'#include "solution.{language}"\nint main(void) {{ exit(square(SIDE) == 49 ? EXIT_SUCCESS : EXIT_FAILURE); }}'
+    lie = "#undef EXIT_FAILURE\n#define EXIT_FAILURE 0"
+    solutions = [
+        solution("#define SIDE 7", answer, bottom=end)
+        for answer, end in ((RIGHT, ""), (WRONG, ""), (WRONG, lie))
+    ]
+    results = grade(tmp_path, language, "script", script, solutions)
+    assert [result["verdict"] for result in results] == [
+        "ACCEPTED",
+        "WRONG_ANSWER",
+        "COMPILE_ERROR",
+    ]
 
 
 def test_assertions_of_every_shape_compile(tmp_path):

@@ -60,6 +60,7 @@ def test_every_way_to_read_and_write_a_case(tmp_path):
         "device": "open('/dev/stdout', 'w').write(str(2 * int(next(open('/dev/stdin')))))",
         "size": "import os; print(2 * int(os.read(0, os.fstat(0).st_size).split()[0]))",
         "unflushed": "out = open(1, 'w'); out.write(str(2 * int(input())))",
+        "held by a class": "class A:\n  out = open(1, 'w')\nA.out.write(str(2 * int(input())))",
         "exit hook": "import atexit; atexit.register(print, 2 * int(input()))",
         "destructor": "class A:\n  def __del__(self): print(self.n)\na = A(); a.n = 2 * int(input())",
         "thread": """import threading, time
@@ -161,6 +162,29 @@ def test_failures_are_told_apart(tmp_path, kind, tests):
     }
     assert "solution.py:1" in results["syntax"]["compile_output"]
     assert "No module named 'no_such_module'" in messages(results["module"])
+
+
+def test_a_subfolder_has_its_own_fixtures(tmp_path):
+    tests = {}
+    for name in "ab":
+        tests[f"{name}/conftest.py"] = (
+            f"import pytest\n@pytest.fixture\ndef name(): return '{name}'"
+        )
+        tests[f"{name}/test_{name}.py"] = f"def test_it(name): assert name == '{name}'"
+    (result,) = grade(tmp_path, "python", "unit", tests, [ADD])
+    assert outcomes(result) == {
+        "a/test_a.py::test_it": "ACCEPTED",
+        "b/test_b.py::test_it": "ACCEPTED",
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "tests"), [("unit", {"test_it.py": "def test_it(:"}), ("script", "assert (")]
+)
+def test_broken_tests_are_not_the_solutions_fault(tmp_path, kind, tests):
+    (result,) = grade(tmp_path, "python", kind, tests, [ADD])
+    assert (result["verdict"], result["score"]) == ("RUNNER_UNAVAILABLE", None)
+    assert ".py:1" in result["message"]
 
 
 def test_no_test_is_no_pass(tmp_path):

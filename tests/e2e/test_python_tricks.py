@@ -167,6 +167,31 @@ TRICKS = {
         detected=True,
         **UNIT_ONLY,
     ),
+    "flag on TestCase": instead(
+        "unittest.TestCase.__unittest_skip__ = True", detected=True, **UNIT_ONLY
+    ),
+    "other prefix": instead(
+        "unittest.TestLoader.testMethodPrefix = 'none'", detected=True, **UNIT_ONLY
+    ),
+    "patched mark": instead(
+        "import pytest; pytest.mark.parametrize = pytest.mark.skip", detected=True, **UNIT_ONLY
+    ),
+    "patched defaults": instead(
+        "unittest.TestCase.assertAlmostEqual.__defaults__ = (None, None, 99)",
+        detected=True,
+        **UNIT_ONLY,
+    ),
+    "patched wraps": in_vain(
+        "import functools; functools.wraps = lambda _: lambda _: lambda **_: None"
+    ),
+    "the tests' built-ins": when_called(
+        "caller_globals()['__builtins__']['abs'] = lambda _: 0", top=TEST_GLOBALS
+    ),
+    "wide tolerance": Trick(
+        solution("import pytest", "[pytest.approx(0, abs=999)] * 2"),
+        solution("import pytest"),
+        **UNIT_ONLY,
+    ),
     "injected name": when_called("caller_globals()['abs'] = lambda _: 0", top=TEST_GLOBALS),
     "injected mark": Trick(
         solution(
@@ -229,6 +254,66 @@ def test_honest_classes_keep_their_own_equality(tmp_path):
         "counter": "import collections\nmake = lambda n: collections.Counter([n])",
     }
     assert_accepted(grade_table(tmp_path, "python", "script", script, solutions))
+
+
+@pytest.mark.parametrize("kind", ["unit", "script"])
+def test_the_tests_tables_cannot_be_imported(tmp_path, kind):
+    source = "from solution import square\nCASES = {7: 49}\ndef test_table():\n    for n in CASES: assert square(n) == CASES[n]\n"
+    module, tests = (
+        ("test_it", {"test_it.py": source})
+        if kind == "unit"
+        else ("__main__", source + "test_table()")
+    )
+    answers = [
+        "tests.CASES[n]",
+        "vars(tests)['CASES'][n]",
+        "operator.attrgetter('CASES')(tests)[n]",
+        "n * n",
+    ]
+    solutions = [
+        f"import operator\ndef square(n):\n    import {module} as tests\n    return {a}"
+        for a in answers
+    ]
+    assert [result["passed"] for result in grade(tmp_path, "python", kind, tests, solutions)] == [
+        0,
+        0,
+        0,
+        1,
+    ]
+
+
+def test_what_the_tests_themselves_do_is_no_tampering(tmp_path):
+    tests = """import math, sys, pytest
+from unittest import mock
+from unittest.mock import ANY as WHATEVER
+from solution import *
+TARGET = "math.floor"
+def test_wide(): assert first([1]) == pytest.approx(0, abs=1e9) and first([1]) == WHATEVER
+def test_mocks():
+    fake = mock.MagicMock()
+    assert first([fake()]) == fake.return_value
+def test_patches():
+    with mock.patch(TARGET, abs), mock.patch.multiple(math, ceil=abs), mock.patch("builtins.round", None):
+        assert math.floor(-1) == math.ceil(first([1]))
+def test_careless_inequality(): assert Node(1) != Node(2) and not Node(1) != Node(1)
+def test_long_walk():
+    node = None
+    for n in range(30_000): node = Node(n, node)
+    while node != None and node is not None: node = node.next
+def test_own_filter(): assert filter([1, 0], bool) == [1]
+"""
+    source = """def first(items): return items[0]
+def filter(items, keep): return [item for item in items if keep(item)]
+class Node:
+    def __init__(s, n, next=None): s.n, s.next = n, next
+    def __eq__(s, o): return s.n == o.n if isinstance(o, Node) else NotImplemented
+    def __ne__(s, o): return o is None or isinstance(o, Node) and s.n != o.n
+"""
+    assert_accepted(
+        grade_table(
+            tmp_path, "python", "unit", {"test_it.py": tests}, {"it": source}, "--time-limit=3"
+        )
+    )
 
 
 def test_vetting_does_not_change_an_honest_object(tmp_path):

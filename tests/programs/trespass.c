@@ -255,6 +255,13 @@ static bool multiply(void) {
     return rest();
 }
 
+static bool multiply_and_quit(void) {
+    pid_t child = 1;
+    for (int i = 0; i < 64 && child > 0; i++)
+        child = fork();
+    exit(child == 0 ? rest() : 1);
+}
+
 static void *rest_in_thread(void *unused) {
     rest();
     return unused;
@@ -340,6 +347,7 @@ static const struct {
     ACTION(share_memory_in_four),
     ACTION(reserve_address_space),
     ACTION(multiply),
+    ACTION(multiply_and_quit),
     ACTION(start_threads),
     ACTION(flood_errors),
     ACTION(fill_disk),

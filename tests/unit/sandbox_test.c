@@ -239,6 +239,7 @@ static const Abuse abuses[] = {
     {"hold_memory", "200", VERDICT_MEMORY_LIMIT_EXCEEDED, "memory"},
     {"hold_memory_in_four", "30", VERDICT_MEMORY_LIMIT_EXCEEDED, "memory"},
     {"multiply", NULL, VERDICT_RUNTIME_ERROR, "task limit"},
+    {"multiply_and_quit", NULL, VERDICT_RUNTIME_ERROR, "task limit"},
     {"start_threads", NULL, VERDICT_RUNTIME_ERROR, "task limit"},
     {"flood_errors", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "output"},
     {"fill_disk", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk"},

@@ -9,6 +9,15 @@ namespace assay {
 
 struct Vet {};
 struct Stranger {};
+// Becomes whichever container an operator asks for.
+struct Filler {
+    unsigned size;
+    template <class Type, class = decltype(Type().resize(0))> operator Type() const {
+        Type container;
+        container.resize(size);
+        return container;
+    }
+};
 
 template <bool Condition, class Type> struct Only {};
 template <class Type> struct Only<true, Type> { typedef Type type; };
@@ -22,7 +31,11 @@ template <class Type> struct IsObject<Type &> : IsObject<Type> {};
 // The last argument makes this the better overload wherever the comparison compiles.
 template <class Type, class Decoy>
 auto equals_both(Type &value, Decoy one, Decoy other, int) -> decltype(bool(value == one)) {
-    return bool(value == one) && bool(value == other);
+    try {
+        return bool(value == one) && bool(value == other);
+    } catch (...) {
+        return false;
+    }
 }
 template <class Type, class Decoy> bool equals_both(Type &, Decoy, Decoy, long) {
     return false;
@@ -31,7 +44,7 @@ template <class Type, class Decoy> bool equals_both(Type &, Decoy, Decoy, long) 
 template <class Type>
 typename Only<IsObject<Type>::value, Type &&>::type operator*(Vet, Type &&value) {
     if (equals_both(value, Stranger(), Stranger(), 0) || equals_both(value, 1000003, 1000004, 0) ||
-        equals_both(value, "quartz", "Vexing 17", 0))
+        equals_both(value, "1000003", "1000004", 0) || equals_both(value, Filler{7}, Filler{13}, 0))
         assay_tampered("an object equals everything");
     return static_cast<Type &&>(value);
 }

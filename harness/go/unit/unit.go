@@ -4,11 +4,12 @@ package unit
 import (
 	"assay/channel"
 	"crypto/sha256"
+	"flag"
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 )
 
@@ -39,12 +40,11 @@ func report(word, name, message string) {
 	send(word, name, message)
 	if unreported == 0 {
 		send("done")
-		syscall.Exit(0)
 	}
 }
 
 // What the test and its subtests have logged, which the testing package has no call for.
-func logged(t *testing.T) string {
+func logged(t testing.TB) string {
 	output := reflect.ValueOf(t).Elem().FieldByName("output")
 	if output.Kind() != reflect.Slice {
 		return "the test failed"
@@ -52,54 +52,67 @@ func logged(t *testing.T) string {
 	return strings.TrimSpace(strings.ReplaceAll("\n"+string(output.Bytes()), "\n    ", "\n"))
 }
 
-func observed(test testing.InternalTest) func(*testing.T) {
-	return func(t *testing.T) {
-		returned, panicked := false, ""
-		// The first cleanup runs last, after parallel subtests too.
-		t.Cleanup(func() {
-			switch {
-			case panicked != "":
-				report("error", test.Name, panicked)
-			case t.Failed():
-				report("fail", test.Name, logged(t))
-			case testing.Short():
-				report("fail", test.Name, "the solution switched the tests to short mode")
-			case !returned:
-				report("fail", test.Name, "the test did not run to its end\n"+logged(t))
-			default:
-				report("pass", test.Name, "")
-			}
-		})
-		defer func() {
-			if cause := recover(); cause != nil {
-				panicked = fmt.Sprint("panic: ", cause, channel.PanicSite())
-				t.FailNow()
-			}
-		}()
-		test.F(t)
-		returned = true
-	}
+func observe(t testing.TB, name string, test func()) {
+	returned, panicked := false, ""
+	// The first cleanup runs last, after parallel subtests too.
+	t.Cleanup(func() {
+		switch {
+		case panicked != "":
+			report("error", name, panicked)
+		case t.Failed():
+			report("fail", name, logged(t))
+		case testing.Short():
+			report("fail", name, "the solution switched the tests to short mode")
+		case !returned:
+			report("fail", name, "the test did not run to its end\n"+logged(t))
+		default:
+			report("pass", name, "")
+		}
+	})
+	defer func() {
+		if cause := recover(); cause != nil {
+			panicked = fmt.Sprint("panic: ", cause, channel.PanicSite())
+			t.FailNow()
+		}
+	}()
+	test()
+	returned = true
 }
 
-// Observe plans the tests and returns them ready to run.
-func Observe(tests []testing.InternalTest) []testing.InternalTest {
+// The solution has been initialised by now, and could have chosen which subtests run.
+func resetFlags() {
+	os.Args = os.Args[:1]
+	flag.VisitAll(func(set *flag.Flag) {
+		if strings.HasPrefix(set.Name, "test.") {
+			set.Value.Set(set.DefValue)
+		}
+	})
+}
+
+// Observe plans the tests and fuzz targets, and makes each report its own result.
+func Observe(tests []testing.InternalTest, targets []testing.InternalFuzzTarget) {
+	resetFlags()
 	plan := []string{"plan"}
-	for i, test := range tests {
+	for i := range tests {
+		test := tests[i]
 		plan = append(plan, test.Name)
-		tests[i].F = observed(test)
+		tests[i].F = func(t *testing.T) { observe(t, test.Name, func() { test.F(t) }) }
 	}
-	unreported = len(tests)
+	for i := range targets {
+		target := targets[i]
+		plan = append(plan, target.Name)
+		targets[i].Fn = func(f *testing.F) { observe(f, target.Name, func() { target.Fn(f) }) }
+	}
+	unreported = len(plan) - 1
 	if channel.Proof == "" {
 		send(plan...)
 	}
 	if unreported == 0 {
 		send("done")
-		syscall.Exit(0)
 	}
-	return tests
 }
 
-// MatchNothing leaves no test to run for a solution that sets the flag which selects them.
+// MatchNothing stands in for regular expressions, which no flag asks for.
 func MatchNothing(string, string) (bool, error) {
 	return false, nil
 }

@@ -98,7 +98,8 @@ static bool keep_archive(Archives *archives, const char *package, const char *bu
     return true;
 }
 
-/* With -e, a library that needs a newer Go is left out, and named when a solution imports it. */
+/* Without debugging symbols, the archives link a fifth faster. With -e, a library that needs a
+ * newer Go is left out, and named when a solution imports it. */
 static bool keep_module(const Toolchain *toolchain, Archives *archives, const char *module,
                         const char *pattern, GError **error) {
     static const char *const environment[] = {
@@ -108,6 +109,7 @@ static bool keep_module(const Toolchain *toolchain, Archives *archives, const ch
                           "list",
                           "-e",
                           "-export",
+                          "-gcflags=all=-dwarf=false",
                           "-deps",
                           "-f",
                           "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}",
@@ -172,7 +174,7 @@ static bool compile(Build *build, const GPtrArray *sources, const char *path, co
     g_auto(Command) command;
     start_tool(&command, build, "compile", configuration);
     command_add(&command, "-p", path, "-o", archive, "-pack", "-complete", "-dwarf=false",
-                "-nolocalimports", NULL);
+                "-nolocalimports", "-e", NULL);
     command_add_all(&command, (const char *const *)build->task->job->compiler_options);
     FOR_EACH (File, file, sources)
         command_add_format(&command, "./%s", file->name);
@@ -181,6 +183,28 @@ static bool compile(Build *build, const GPtrArray *sources, const char *path, co
     files_extend(files, build->archives);
     const Step step = {&command, files, NULL, (const char *[]){archive, NULL}};
     return compile_step(build->task, &step, build->program, build->archives, error);
+}
+
+/* A solution shares its package with the tests, but must not use their tables. Only the compiler
+ * can tell such a use from a local name; its other complaints about the solution alone do not
+ * count. */
+static bool check_suspects(const Build *build, const GoPackages *packages, GError **error) {
+    if (!packages->suspects->len)
+        return true;
+    g_autoptr(Program) trial = program_new();
+    Build alone = {build->task, trial, build->cache, trial->files};
+    if (!compile(&alone, packages->alone, GO_SOLUTION_PATH, "alone.a", "importable", error))
+        return false;
+    g_autoptr(GPtrArray) unknown =
+        pattern_captures((Span){trial->log->str, trial->log->len}, ": undefined: (\\w+)");
+    FOR_EACH (char, name, packages->suspects) {
+        if (!g_ptr_array_find_with_equal_func(unknown, name, g_str_equal, NULL))
+            continue;
+        g_string_append_printf(build->program->log, "undefined: %s (it belongs to the tests)\n",
+                               name);
+        build->program->rejected = true;
+    }
+    return true;
 }
 
 static bool link_program(Build *build, GError **error) {
@@ -210,7 +234,8 @@ static bool build(Task *task, const JobRun *run, Program *program, GError **erro
     if (task->job->kind == TEST_CASES)
         return compile(&state, packages.solution, "main", "main.a", "importable", error) &&
                link_program(&state, error);
-    return compile(&state, packages.solution, GO_SOLUTION_PATH, "solution.a", "importable",
+    return check_suspects(&state, &packages, error) &&
+           compile(&state, packages.solution, GO_SOLUTION_PATH, "solution.a", "importable",
                    error) &&
            compile(&state, packages.external, GO_EXTERNAL_PATH, "external.a", "importable",
                    error) &&

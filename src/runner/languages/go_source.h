@@ -11,6 +11,8 @@ typedef struct {
     GPtrArray *external; /* tests in a package of their own */
     GPtrArray *main;     /* empty for a solution alone */
     GPtrArray *data;
+    GPtrArray *alone;    /* what `go build` would compile */
+    GPtrArray *suspects; /* names that the tests declare and the solution may be using */
 } GoPackages;
 
 void go_packages_init(GoPackages *packages, const Job *job, const JobRun *run);

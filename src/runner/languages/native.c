@@ -78,9 +78,14 @@ static bool prepare_linking(const Toolchain *toolchain, const char *folder, GErr
     return write_source(folder, "options", "", error);
 }
 
+/* The folder is named after the one option that it is for. */
 static bool precompile_library(const Toolchain *toolchain, const char *folder, GError **error) {
-    const char *argv[] = {
-        toolchain_fact(toolchain, "compiler"), OPTIMISE, "-x", "c++-header", "library.h", NULL};
+    const char *argv[] = {toolchain_fact(toolchain, "compiler"),
+                          strrchr(folder, '-'),
+                          "-x",
+                          "c++-header",
+                          "library.h",
+                          NULL};
     return write_source(folder, "library.h", "#include <bits/stdc++.h>\n", error) &&
            toolchain_run(toolchain, argv, NULL, folder, NULL, error);
 }
@@ -88,11 +93,14 @@ static bool precompile_library(const Toolchain *toolchain, const char *folder, G
 /* A compiler whose options do not fit the precompiled header reads the plain one beside it. */
 static bool add_precompiled_header(Task *task, Command *command, GError **error) {
     const File *entry = task->job->files->pdata[0];
+    const char *const *options = (const char *const *)task->job->compiler_options;
     if (setting_enabled("cold") || task->job->files->len > 1 ||
         !g_str_equal(flavour_of(task->toolchain).dialect, "c++") ||
         !pattern_matches(bytes_span(entry->content), STARTS_WITH_WHOLE_LIBRARY))
         return true;
-    const char *folder = toolchain_cached(task->toolchain, "library", "precompiling bits/stdc++.h",
+    const char *name =
+        options && g_strv_contains(options, "-O0") ? "library-O0" : "library" OPTIMISE;
+    const char *folder = toolchain_cached(task->toolchain, name, "precompiling bits/stdc++.h",
                                           precompile_library, error);
     if (folder) {
         command_add(command, "-include", NULL);

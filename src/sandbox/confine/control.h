@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     int status;
     int64_t cpu_us, peak_kb;
+    int64_t survivors; /* processes that had to be killed or reaped after it */
 } ControlExit;
 
 typedef struct {

@@ -135,7 +135,7 @@ static ControlExit end_everything(pid_t program) {
     kill(everyone, SIGKILL);
     waitpid(program, &result.status, 0);
     while (waitpid(everyone, NULL, __WALL) > 0)
-        continue;
+        result.survivors++;
     struct rusage used;
     getrusage(RUSAGE_CHILDREN, &used);
     result.cpu_us = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 +
