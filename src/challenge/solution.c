@@ -160,9 +160,11 @@ GStrv names_defined_by_answers(const Challenge *challenge, const Language *langu
 /* Of a solution whose language is unknown, the only variant will do. */
 static const Variant *choose_variant(const Challenge *challenge, const Language *language,
                                      const char *path, GError **error) {
-    const Variant *variant = challenge_variant(challenge, language);
-    if (variant || (!language && challenge->variants->len == 1))
-        return variant ? variant : challenge->variants->pdata[0];
+    if (!language && challenge->variants->len == 1)
+        return challenge->variants->pdata[0];
+    const Variant *variant = language ? challenge_variant(challenge, language) : NULL;
+    if (variant)
+        return variant;
     g_autoptr(GString) accepted = g_string_new(NULL);
     FOR_EACH (Variant, other, challenge->variants)
         g_string_append_printf(accepted, "%s%s (%s)", accepted->len ? ", " : "",

@@ -140,9 +140,9 @@ static void add_run(Result *result, const Grading *grading, const Test *test,
 }
 
 static void add_output(Result *result, const Outcome *outcome) {
-    const RunOutcome *shown = NULL;
+    const RunOutcome *shown = outcome->runs->pdata[0];
     FOR_EACH (RunOutcome, run, outcome->runs)
-        if (!shown || (shown->verdict == VERDICT_ACCEPTED && run->verdict != VERDICT_ACCEPTED))
+        if (shown->verdict == VERDICT_ACCEPTED && run->verdict != VERDICT_ACCEPTED)
             shown = run;
     replace(&result->out, bytes_excerpt(shown->out, EXCERPT_BYTES));
     replace(&result->err, bytes_excerpt(shown->err, EXCERPT_BYTES));
