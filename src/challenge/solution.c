@@ -178,10 +178,12 @@ static GPtrArray *read_folder(const Challenge *challenge, const char *path, cons
                               GError **error) {
     g_autoptr(Tree) folder = tree_open_folder(path, error);
     const Language *language = language_of_tree(folder);
+    *variant = challenge_variant(challenge, language);
     FOR_EACH (Variant, candidate, challenge->variants)
-        if (tree_has(folder, candidate->entry_name) && !challenge_variant(challenge, language))
-            language = candidate->language;
-    *variant = *error ? NULL : choose_variant(challenge, language, path, error);
+        if (!*variant && tree_has(folder, candidate->entry_name))
+            *variant = candidate;
+    if (!*variant && !*error)
+        *variant = choose_variant(challenge, language, path, error);
     return *variant ? solution_from_folder(*variant, folder, error) : NULL;
 }
 
