@@ -102,7 +102,7 @@ class Guard:
         return code
 
     def find_subjects(self, code: CodeType) -> None:
-        """A test that uses nothing but built-ins must be about the solution's own version of one."""
+        """A test that uses only built-ins must be about the solution's own version of one."""
         is_test = self.rewriter.is_script or code.co_name.startswith("test")
         if not is_test or code.co_varnames[: code.co_argcount] not in ((), ("self",)):
             return

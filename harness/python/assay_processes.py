@@ -47,7 +47,12 @@ class AdaptOnImport:
         spec: Any = PathFinder.find_spec(name, path) if name == "multiprocessing" else None
         if spec:
             load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: load(module) or adapt(module)
+
+            def load_and_adapt(module: ModuleType) -> None:
+                load(module)
+                adapt(module)
+
+            spec.loader.exec_module = load_and_adapt
         return spec  # type: ignore[no-any-return]
 
 

@@ -67,6 +67,10 @@ def is_approximation(value: object) -> bool:
     return type(value).__module__.startswith("_pytest.") and hasattr(value, "expected")
 
 
+def has_own_equality(value: Any) -> bool:
+    return type(value).__eq__ is not vars(object)["__eq__"]
+
+
 def facing_parts(left: Any, right: Any) -> Iterable[tuple[object, object]]:
     """The pairs that comparing two containers, or two instances of a class, comes down to."""
     if isinstance(left, dict) and isinstance(right, dict):
@@ -74,7 +78,7 @@ def facing_parts(left: Any, right: Any) -> Iterable[tuple[object, object]]:
     elif isinstance(left, (list, tuple)) and isinstance(right, (list, tuple)):
         lefts, rights = get_referents(left), get_referents(right)
     elif type(left) is type(right) and hasattr(left, "__dict__"):
-        return [(vars(left), vars(right))] if type(left).__eq__ is not object.__eq__ else []
+        return [(vars(left), vars(right))] if has_own_equality(left) else []
     elif type(left) is type(right):
         lefts, rights = get_referents(left), get_referents(right)
     else:

@@ -196,11 +196,13 @@ static json_t *encode(const Field *fields, const void *object, json_t *json, GPt
 }
 
 static bool decode_strings(const json_t *array, GStrv *strings) {
-    *strings = array ? g_new0(char *, json_array_size(array) + 1) : NULL;
+    if (!array)
+        return true;
+    *strings = g_new0(char *, json_array_size(array) + 1);
     for (size_t i = 0; i < json_array_size(array); i++)
         if (!((*strings)[i] = g_strdup(json_string_value(json_array_get(array, i)))))
             return false;
-    return !array || json_is_array(array);
+    return json_is_array(array);
 }
 
 static GBytes *find_blob(const json_t *index, const GPtrArray *blobs) {

@@ -305,7 +305,7 @@ static int64_t tend_alone(void) {
         stock.oldest->shelf->wanted = 0;
         g_clear_pointer(&locker, g_mutex_locker_free);
         destroy(stock.oldest);
-    } else if (need_us <= now_us) {
+    } else if (stock.neediest && need_us <= now_us) {
         g_clear_pointer(&locker, g_mutex_locker_free);
         restock(stock.neediest);
     } else {

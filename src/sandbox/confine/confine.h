@@ -36,5 +36,10 @@ void view_enter(char **plan);
 void view_mount_private(void);
 void view_resize_scratch(int64_t kb);
 
-/* Ends the process with `action` and errno on stderr, unless `ok`. */
-void require(bool ok, const char *action);
+/* Ends the process with `action` and errno on stderr. */
+noreturn void give_up(const char *action);
+
+static inline void require(bool ok, const char *action) {
+    if (!ok)
+        give_up(action);
+}

@@ -152,7 +152,7 @@ int main(int argc, char **argv) {
         load_filter();
     if (*fork_parent) {
         execv(*fork_parent, fork_parent);
-        require(false, *fork_parent);
+        give_up(*fork_parent);
     }
     assay_confine_serve();
 }

@@ -62,10 +62,11 @@ static int execute(void *data) {
      * which this program was written. */
     for (int i = 0; !shared.failed_step; i++) {
         execve(launch->arguments[0], launch->arguments, launch->variables);
-        if (errno != ETXTBSY || i == BUSY_RETRIES)
+        if (errno != ETXTBSY || i == BUSY_RETRIES) {
             shared.failed_step = launch->arguments[0];
-        else
-            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+            break;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
     shared.failed_errno = errno;
     _exit(125);
@@ -92,7 +93,7 @@ static pid_t start_forked(const Launch *launch) {
 
 static pid_t start_program(Control *message) {
     Launch launch = unpack(message);
-    pid_t program = *launch.arguments ? start_cold(&launch) : start_forked(&launch);
+    pid_t program = message->header.start.arguments > 0 ? start_cold(&launch) : start_forked(&launch);
     require(program > 0, "starting the program");
     for (int i = 0; i < message->fd_count; i++)
         close(message->fds[i]);

@@ -78,6 +78,7 @@ static void mount_empty(const char *path) {
 /* Paths are given from the new root, which is the working folder. */
 static void apply_mounts(char **plan, const int *trees) {
     for (char **step = plan; *step; step = next_step(step)) {
+        require(step[1] != NULL, "reading the view's plan");
         const char *path = step[1] + 1;
         if (trees[step - plan] >= 0)
             attach(trees[step - plan], path);

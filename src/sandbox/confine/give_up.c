@@ -3,9 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-void require(bool ok, const char *action) {
-    if (ok)
-        return;
+noreturn void give_up(const char *action) {
     dprintf(STDERR_FILENO, "%s: %m\n", action);
     _exit(125);
 }
