@@ -30,6 +30,7 @@ struct Shelf {
 
 static struct {
     GMutex lock;
+    GMutex tending; /* one slot at a time, or two would start a runtime for the same gap */
     const Sandbox *sandbox;
     GHashTable *shelves;
     unsigned most_idle;
@@ -224,13 +225,22 @@ static bool furnish(Box *box, const Order *order, GError **error) {
            box_set_input(box, order->input, error);
 }
 
+/* An idle slot may be starting the very runtime that is wanted. */
+static Lease *unshelve_started(Shelf *shelf) {
+    Lease *lease = unshelve(shelf);
+    if (lease)
+        return lease;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.tending);
+    return unshelve(shelf);
+}
+
 Lease *pool_take(const Order *order, GError **error) {
     pool_settle();
     Shelf *shelf = shelf_for(&order->recipe);
     g_autoptr(Lease) lease = NULL;
     bool ok;
     if (holds_a_box(shelf->command.start)) {
-        lease = order->fresh ? NULL : unshelve(shelf);
+        lease = order->fresh ? NULL : unshelve_started(shelf);
         lease = lease ? lease : start_early(shelf, order->fresh, error);
         ok = lease && (lease->seasoned || (await_ready(lease, order->cancel_fd, error) &&
                                            furnish(lease->box, order, error)));
@@ -314,10 +324,8 @@ static int64_t tend_alone(void) {
     return now_us;
 }
 
-/* One slot at a time, or two would start a runtime for the same gap. */
 int64_t pool_tend(void) {
-    static GMutex tending;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tending);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.tending);
     return tend_alone();
 }
 

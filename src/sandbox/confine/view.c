@@ -22,6 +22,12 @@ static bool is_step(char **step, const char *name) {
     return strcmp(*step, name) == 0;
 }
 
+static const char *operand(char **step, int number) {
+    const char *text = step[number];
+    require(text != NULL, "reading the view's plan");
+    return text;
+}
+
 static char **next_step(char **step) {
     return step + (is_step(step, "link") ? 3 : 2);
 }
@@ -51,10 +57,10 @@ static void restrict_mounts(int tree, const char *path, uint64_t flags) {
 static int copy_source(char **step) {
     struct stat status;
     bool masks_file =
-        is_step(step, "mask") && stat(step[1], &status) == 0 && !S_ISDIR(status.st_mode);
+        is_step(step, "mask") && stat(operand(step, 1), &status) == 0 && !S_ISDIR(status.st_mode);
     if (!is_step(step, "bind") && !masks_file)
         return -1;
-    const char *source = masks_file ? "/dev/null" : step[1];
+    const char *source = masks_file ? "/dev/null" : operand(step, 1);
     int tree = open_tree(AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
     require(tree >= 0 && fstat(tree, &status) == 0, source);
     /* The launcher still has to write its user map through /proc. */
@@ -78,8 +84,7 @@ static void mount_empty(const char *path) {
 /* Paths are given from the new root, which is the working folder. */
 static void apply_mounts(char **plan, const int *trees) {
     for (char **step = plan; *step; step = next_step(step)) {
-        require(step[1] != NULL, "reading the view's plan");
-        const char *path = step[1] + 1;
+        const char *path = operand(step, 1) + 1;
         if (trees[step - plan] >= 0)
             attach(trees[step - plan], path);
         else if (is_step(step, "mask") && access(path, F_OK) == 0)
@@ -92,8 +97,10 @@ static void apply_links(char **plan) {
     for (char **step = plan; *step; step = next_step(step)) {
         if (!is_step(step, "link"))
             continue;
-        make_parents(step[1]);
-        require(symlink(step[2], step[1]) == 0 || errno == EEXIST || errno == EROFS, step[1]);
+        make_parents(operand(step, 1));
+        require(symlink(operand(step, 2), operand(step, 1)) == 0 || errno == EEXIST ||
+                    errno == EROFS,
+                operand(step, 1));
     }
 }
 
@@ -102,8 +109,8 @@ static void seal(char **plan) {
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY};
     require(mount_setattr(AT_FDCWD, "/", 0, &read_only, sizeof read_only) == 0, "sealing the view");
     for (char **step = plan; *step; step = next_step(step))
-        if (is_step(step, "mask") && access(step[1], F_OK) == 0)
-            restrict_mounts(AT_FDCWD, step[1], 0);
+        if (is_step(step, "mask") && access(operand(step, 1), F_OK) == 0)
+            restrict_mounts(AT_FDCWD, operand(step, 1), 0);
 }
 
 void view_enter(char **plan) {
