@@ -31,6 +31,24 @@ OPTIONS = [
 ]
 DECIDING_MODULES = ("outcomes", "python_api", "raises", "recwarn", "approx")
 STEERING_MODULES = ("python", "reports", "runner", "skipping", "unittest", "mark.structures")
+REHEARSAL: Parcel = {
+    "entry": b"rehearsed.py",
+    "solution": b"",
+    "modules": b"",
+    "exports": b"",
+    "tests/test_rehearsal.py": b"""
+import pytest, unittest
+@pytest.fixture
+def one(): yield 1
+@pytest.mark.parametrize("number, text", [(1, "a"), (2.5, None)] * 2)
+def test_function(one, number, text):
+    with pytest.raises(ValueError, match="literal"): int("x")
+    assert [one] == pytest.approx([number])
+class Case(unittest.TestCase):
+    def test_method(self):
+        with self.subTest(): self.assertEqual([1], [1])
+""",
+}
 
 
 class TestModule(pytest.Module):
@@ -66,18 +84,8 @@ def is_disabled(item: Any) -> bool:
     )
 
 
-def name_tests(items: list[Any]) -> list[str]:
-    """Leaves the file out where there is only one, and numbers names that repeat."""
-    one_file = len({item.path for item in items}) == 1
-    names: dict[str, None] = {}
-    for item in items:
-        name = (item.nodeid.partition("::")[2] if one_file else item.nodeid)[:500]
-        names[f"{name} ({len(names) + 1})" if name in names else name] = None
-    return list(names)
-
-
 class Suite:
-    """A pytest plugin that forks when the session is ready, and runs one job's tests in it."""
+    """One job's tests in a pytest session."""
 
     def __init__(self, guard: Guard) -> None:
         self.guard, self.evidence = guard, Evidence(guard)
@@ -146,6 +154,27 @@ class Suite:
         for item, following, name in zip(items, [*items[1:], None], names):
             self.evidence.run_test(item, following, name)
 
+
+def name_tests(items: list[Any]) -> list[str]:
+    """Leaves the file out where there is only one, and numbers names that repeat."""
+    one_file = len({item.path for item in items}) == 1
+    names: dict[str, None] = {}
+    for item in items:
+        name = (item.nodeid.partition("::")[2] if one_file else item.nodeid)[:500]
+        names[f"{name} ({len(names) + 1})" if name in names else name] = None
+    return list(names)
+
+
+class Harness(Suite):
+    def rehearse(self, session: Any) -> None:
+        """Fills pytest's caches and lazy imports once, in the fork parent."""
+        finders, path = list(sys.meta_path), list(sys.path)
+        self.guard.report = lambda *_: None
+        self.run(session, REHEARSAL)
+        sys.meta_path[:], sys.path[:] = finders, path
+        del sys.modules["test_rehearsal"]
+        self.guard = self.evidence.guard = Guard(is_script=False)
+
     def watch_pytest(self) -> None:
         self.guard.watch_assertions()
         self.guard.quick.add_code(pytest)
@@ -157,6 +186,7 @@ class Suite:
 
     def pytest_collection(self, session: Any) -> None:
         self.evidence.observe_subtests()
+        self.rehearse(session)
         self.watch_pytest()
         discount_own_frames()
         await_box()
@@ -169,5 +199,5 @@ class Suite:
 def main() -> None:
     preload_common_modules()
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    suite = Suite(Guard(is_script=False))
-    pytest.main([*OPTIONS, "--rootdir", os.getcwd()], plugins=[suite, suite.evidence])
+    harness = Harness(Guard(is_script=False))
+    pytest.main([*OPTIONS, "--rootdir", os.getcwd()], plugins=[harness, harness.evidence])

@@ -22,6 +22,8 @@ CODE_KINDS = (
 LAZY_NAMES = frozenset(
     {"__slotnames__", "__annotations__", "__annotations_cache__", "__annotate_func__"}
 )
+# pytest leaves notes to itself on its classes.
+NOTE_PREFIX = "_pytest_"
 code_of, defaults_of = attrgetter("__code__"), attrgetter("__defaults__")
 
 
@@ -117,6 +119,6 @@ class Watch:
                 yield function.__module__, function.__name__
         for (owner, known, frozen), namespace in zip(self.owners.values(), self.namespaces):
             for name in set(namespace) - known:
-                if frozen or hides_something(owner, name):
+                if (frozen and not name.startswith(NOTE_PREFIX)) or hides_something(owner, name):
                     yield label_of(owner), name
         self.sizes = list(map(len, self.namespaces))
