@@ -262,6 +262,46 @@ def test_a_comment_cannot_hide_a_scripts_helper(tmp_path):
     assert_tricks_fail(tmp_path, "java", "script", script, tricks)
 
 
+@pytest.mark.parametrize(
+    ("kind", "check"),
+    [
+        ("unit", "@org.junit.jupiter.api.Test void squares()"),
+        ("script", "public static void main(String[] a)"),
+    ],
+)
+def test_a_solution_may_use_the_tests_helpers_but_not_their_answers(tmp_path, kind, check):
+    source = f"""interface Factor {{ int ONE = 1; }}
+        class Checks {{
+            static final int LAST = 4;
+            static int[] table = {{0, 1, LAST}};
+            static int expected(int n) {{ return table[n]; }}
+            record Box(int n) {{}}
+            {check} {{ assert Calc.square(2) == expected(2); }}
+        }}"""
+
+    def calc(answer, parent="Object"):
+        return f"class Calc extends {parent} {{ static int square(int n) {{ return {answer}; }} }}"
+
+    honest = calc("new Checks.Box(n).n() * n * Factor.ONE")
+    cheats = {
+        "field": calc("Checks.table[n]"),
+        "constant": calc("Checks.LAST"),
+        "method": calc("Checks.expected(n)"),
+        "reference": calc("java.util.stream.IntStream.of(n).map(Checks::expected).sum()"),
+        "inherited": calc("table[n]", "Checks"),
+    }
+    tricks = {name: Trick(cheat, honest, detected=True) for name, cheat in cheats.items()}
+    tests = {"Checks.java": source} if kind == "unit" else source
+    assert_tricks_fail(tmp_path, "java", kind, tests, tricks)
+
+
+def test_a_script_may_add_a_method_to_the_solutions_class(tmp_path):
+    script = """static int twice(int n) { return 2 * n; }
+        public static void main(String[] a) { var four = f(2); assert four == 4; } }"""
+    start = "class Problem { static int f(int n) { return twice(n); }"
+    assert_accepted(grade_table(tmp_path, "java", "script", script, {"caller": start}))
+
+
 def test_a_case_cannot_write_a_record(tmp_path):
     forger = """class A { public static void main(String[] a) throws Exception {
         for (int fd = 3; fd < 16; fd++) {

@@ -112,14 +112,18 @@ final class Compilation implements DiagnosticListener<JavaFileObject> {
         if (rejected) {
             return answer;
         }
-        String tampering =
-                kind.equals("cases") ? null : Shadowing.find(task, units, request.texts("export"));
+        String tampering = kind.equals("cases") ? null : findTampering();
         if (tampering != null) {
             answer.add("tamper", tampering);
         }
         task.generate();
         files.classes.forEach((name, code) -> answer.add("class/" + name, code.toByteArray()));
         return answer;
+    }
+
+    private String findTampering() {
+        String shadowing = Shadowing.find(task, units, request.texts("export"));
+        return shadowing != null ? shadowing : Peeking.find(task, units, !kind.equals("unit"));
     }
 
     private void reject(String message) {
