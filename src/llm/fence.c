@@ -65,7 +65,7 @@ static bool opens(const char *line, Fence *fence) {
 }
 
 /* "```python print(1)```" */
-static void add_one_line_block(GPtrArray *blocks, const Fence *fence, const char *caption) {
+static Block *add_one_line_block(GPtrArray *blocks, const Fence *fence, const char *caption) {
     g_autofree char *inside =
         g_strndup(fence->info, (size_t)(strstr(fence->info, "```") - fence->info));
     g_autofree char *word = g_strndup(inside, strcspn(inside, " "));
@@ -73,6 +73,7 @@ static void add_one_line_block(GPtrArray *blocks, const Fence *fence, const char
     Block *block = blocks_add(blocks, tagged ? word : "", caption);
     g_string_printf(block->code, "%s\n", g_strstrip(inside + (tagged ? strlen(word) : 0)));
     block->closed = true;
+    return block;
 }
 
 static bool is_peer(const Fence *opening, const Fence *fence) {
@@ -116,7 +117,8 @@ GPtrArray *fence_parse(const char *text) {
             open->start = start;
             caption = "";
         } else if (!open && starts_with_fence(line, &fence)) {
-            add_one_line_block(blocks, &fence, caption);
+            open = add_one_line_block(blocks, &fence, caption);
+            open->start = start;
         } else if (!open && !is_blank(line)) {
             caption = line;
         }

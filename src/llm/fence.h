@@ -8,7 +8,7 @@ typedef struct {
     char *info;    /* what follows the opening fence: "python title=a.py" */
     char *caption; /* the last line of text before it */
     GString *code;
-    bool closed;
+    bool closed, unfenced;
     size_t start, end; /* in the text, fences included */
 } Block;
 

@@ -78,6 +78,17 @@ static const Shape shapes[] = {
     {"no opening fence", "$F```\nThat's all it takes.", "$F"},
     {"no fence", "$F", "$F"},
     {"no fence, in prose", "Sure! Here's the code:\n\n$F\nIt doesn't round (much).\n", "$F"},
+    {"no fence, in short prose", "Sure thing\n\n$F\nHope this helps", "$F"},
+    {"no fence, in lower case", "here is the code:\n\n$F\nthis rounds it down.", "$F"},
+    {"no fence, then complexity", "$F\nTime complexity: O(1)\nSpace complexity: O(1)\n", "$F"},
+    {"no fence, in formulas", "The result y = x / 2 is all.\n\n$F\nFor example, half(4) = 2.",
+     "$F"},
+    {"no fence, then an end token", "$F<|im_end|>", "$F"},
+    {"only the output fenced", "$F\nOutput:\n```\n2\n```\n", "$F"},
+    {"only an example fenced", "Here it is:\n\n$F\nUsage:\n```$L\n$E```\n", "$F"},
+    {"a bare draft before the fence", "$D\nThat is wrong. Fixed:\n```$L\n$F```", "$F"},
+    {"a bare stub before a body", "$S\nIts body is:\n```$L\n$B```", "$B"},
+    {"all in a markdown fence", "````markdown\nHere:\n```$L\n$F```\n````\n", "$F"},
     {"answer tags", "<answer>\n$F</answer>", "$F"},
     {"a body", "```$L\n$B```", "$B"},
     {"a body with no fence", "$B", "$B"},
@@ -153,6 +164,12 @@ static void test_python(void) {
                 "");
     expect_kept(challenge, "def halve(x):\n    return x // 2\nhalf = halve\n", "print(half(2))\n");
     expect_kept(challenge, "    return x // 2\n", "print(half(2))\n");
+    expect_kept(challenge, "def half(x):\n    return sum(n % 2 for n in range(x))\n",
+                "n = int(input())\nprint(half(n))\n");
+    expect_kept(challenge, "def half(x):\n    for i, n in pairs(x):\n        return i\n",
+                "i = int(input())\nprint(half(i))\n");
+    expect_kept(challenge, "def half(x):\n    return x // 2\ndef check(f):\n    assert f(3) == 2\n",
+                "check(half)\n");
     expect_kept(challenge, "y = half(x - 2)\nprint(y)\nreturn y + 1\n", "");
     expect(challenge, "1. Do this:\n   ```py\n   def half(x):\n       return 1\n   ```",
            "def half(x):\n    return 1");
@@ -196,6 +213,11 @@ static void test_a_program_keeps_its_statements(void) {
     g_autoptr(Challenge) challenge = challenge_in("python", TEST_CASES, NULL);
     const char *program = "def f(x):\n    return x\nprint(f(input()))\n";
     expect_kept(challenge, program, "");
+    const char *unpacking = "import sys\nN, M, K, Q = map(int, input().split())\n"
+                            "for i in xs:\n    pass\nwhile not done:\n    print(N)\n";
+    g_autofree char *unclosed = g_strconcat("```python\n", unpacking, NULL);
+    expect(challenge, unpacking, unpacking);
+    expect(challenge, unclosed, unpacking);
     g_autofree char *reply = g_strconcat("```python\n", program, "```\nInput:\n```\n1 2 3\n```\n",
                                          "Or:\n```python\nprint(f('a long example'))\n```", NULL);
     expect(challenge, reply, program);

@@ -58,7 +58,11 @@ static bool cut_reasoning(GString *text, const char *open, const char *close) {
 }
 
 static const char sentence[] =
-    "^(?:\\*\\*|\\d+[.)] |[-*] |#{2,6} |`|</?[a-z]+>$|\\[/?[A-Z]+\\]$|---"
+    "^(?!\\w+(?:, ?\\w+)* ?=)" /* N, M, K, Q = ... */
+    "(?:\\*\\*|\\d+[.)] |[-*] |#{2,6} |`|</?[a-z]+>$|<\\|\\w+\\|>$|\\[/?[A-Z]+\\]$|---"
+    "|[A-Z][a-z']*,? [a-z][a-z']++(?:$|(?:[:,]| [a-zA-Z`])[^;{]*+(?<![(,\\[])$)"
+    "|(?!(?:for|if|elif|else|while|with|except|async|match|case|return)\\b)"
+    "[a-z][a-z']*,?(?: [a-z',]++){2,}+[.:!]$"
     "|[A-Z\\x80-\\xff][^=;{}]*(?:[.:!?]|[\\x80-\\xff])$"
     "|[A-Z][a-z']*,?(?: [\\w'`,-]++){3}(?: .*+)?(?<![;{(,\\[])$)";
 static const char code_like[] = "[(=;{]|\\b(?:return|import|def|class|pass)\\b";
@@ -101,8 +105,28 @@ static void add_unfenced(GPtrArray *blocks, const Language *language, const char
             continue;
         Block *block = blocks_add(blocks, "", "");
         g_string_printf(block->code, "%s\n", g_strchomp(code));
-        block->closed = true;
+        block->closed = block->unfenced = true;
     }
+}
+
+/* The answer may be bare, and only its output or an example fenced. */
+static void add_between_fences(GPtrArray *blocks, const Language *language, const char *text) {
+    size_t from = 0;
+    for (unsigned i = 0, fenced = blocks->len; i <= fenced && i < MOST_PASSES; i++) {
+        const Block *next = i < fenced ? blocks->pdata[i] : NULL;
+        size_t to = next ? next->start : strlen(text);
+        g_autofree char *between = g_strndup(text + from, MAX(from, to) - from);
+        add_unfenced(blocks, language, between);
+        from = next ? MAX(from, next->end) : from;
+    }
+}
+
+/* A whole reply, fences and all, may stand in one longer fence. */
+static void unwrap_markdown(GString *text) {
+    static const char wrapped[] = "(?s)\\A\\s*````+(?:markdown|md)\\n(.*\\n)````+\\s*\\z";
+    g_autofree char *inside = text_capture(text->str, wrapped);
+    if (inside)
+        g_string_assign(text, inside);
 }
 
 /* A reply that continues a block which the prompt opened has only the closing fence. */
@@ -126,6 +150,7 @@ GPtrArray *reply_blocks(const Language *language, Span reply) {
         for (int pass = 0; pass < MOST_PASSES; pass++)
             if (!cut_reasoning(text, reasoning_tags[i].open, reasoning_tags[i].close))
                 break;
+    unwrap_markdown(text);
     GPtrArray *blocks = fence_parse(text->str);
     const Block *closing = lone_closing_fence(blocks);
     if (closing) {
@@ -138,6 +163,8 @@ GPtrArray *reply_blocks(const Language *language, Span reply) {
     if (blocks->len == 0) {
         g_autofree char *unwrapped = text_capture(text->str, wrapper);
         add_unfenced(blocks, language, unwrapped ? unwrapped : text->str);
+    } else {
+        add_between_fences(blocks, language, text->str);
     }
     return blocks;
 }

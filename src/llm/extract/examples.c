@@ -68,11 +68,23 @@ static bool is_needed(const Listing *listing, const Part *variable) {
     return false;
 }
 
+/* `check(answer)`, where the reply's own `check` asserts or prints. */
+static bool hands_answer_to_test(const Listing *listing, const Part *part) {
+    bool answer = false, test = false;
+    FOR_EACH (Part, other, part->kind == PART_STATEMENT ? listing->parts : NULL) {
+        answer |= is_wanted(listing, other) && part_mentions(part, other->name);
+        test |= other->kind == PART_DEFINITION && calls(part, other->name) &&
+                (part_mentions(other, "assert") || part_mentions(other, "print"));
+    }
+    return answer && test;
+}
+
 static bool is_example(const Listing *listing, const Part *part) {
     if (text_matches(part->mask, exporting) ||
         (part->kind == PART_VARIABLE && is_needed(listing, part)))
         return false;
-    bool example = calls_wanted(listing, part) || calls(part, "input");
+    bool example =
+        calls_wanted(listing, part) || calls(part, "input") || hands_answer_to_test(listing, part);
     FOR_EACH (Part, other, listing->parts) {
         if (other == part || !part_mentions(part, other->name))
             continue;

@@ -101,12 +101,37 @@ static bool defines_wanted(const Extraction *extraction, const Candidate *candid
     return false;
 }
 
+static bool is_stub(const Extraction *extraction, const Part *part) {
+    static const char hollow[] =
+        "\\A[^\\n]*[:{](?:[\\s\"'.;}]|pass\\b|raise NotImplementedError.*)*+\\z";
+    static const char hollow_method[] = "\\)\\s*\\{[\\s.]*\\}[\\s}]*\\z";
+    const char *entry = extraction->variant->entry_point;
+    if (part->name && g_hash_table_contains(extraction->wanted, part->name))
+        return text_matches(part->mask, hollow);
+    return part_mentions(part, entry) && text_matches(part->mask, hollow_method);
+}
+
+static bool has_stub(const Extraction *extraction, const Candidate *candidate) {
+    FOR_EACH (Part, part, candidate->parts)
+        if (is_stub(extraction, part))
+            return true;
+    return false;
+}
+
+/* Text between fences is mostly prose, which looks too easily like a program for cases. */
+static bool is_bare_answer(const Extraction *extraction, const Candidate *candidate) {
+    return extraction->challenge->kind != TEST_CASES && candidate->defines_wanted &&
+           !has_stub(extraction, candidate);
+}
+
 /* Blocks in the right language; and those with no label or a wrong one that are clearly code. */
 static void gather(Extraction *extraction, const GPtrArray *blocks) {
     const Language *language = extraction->variant->language;
-    bool any_labelled = false;
-    FOR_EACH (Block, block, blocks)
+    bool any_labelled = false, any_fenced = false, answered = false;
+    FOR_EACH (Block, block, blocks) {
         any_labelled |= language_of_block(block) == language;
+        any_fenced |= !block->unfenced;
+    }
     FOR_EACH (Block, block, blocks) {
         if (!block->code->str[strspn(block->code->str, " \t\n")])
             continue;
@@ -115,8 +140,11 @@ static void gather(Extraction *extraction, const GPtrArray *blocks) {
         candidate->defines_wanted = defines_wanted(extraction, candidate);
         const Language *label = language_of_block(block);
         bool kin = label && g_str_equal(label->harness, language->harness);
-        if (label == language || (!any_labelled && (!*block->info || kin)) ||
-            ((!any_labelled || !*block->info) && candidate->defines_wanted))
+        bool fits = label == language || (!any_labelled && (!*block->info || kin)) ||
+                    ((!any_labelled || !*block->info) && candidate->defines_wanted);
+        answered |= fits && !block->unfenced && candidate->defines_wanted;
+        if (block->unfenced && any_fenced ? !answered && is_bare_answer(extraction, candidate)
+                                          : fits)
             g_ptr_array_add(extraction->candidates, candidate);
         else
             candidate_free(candidate);
@@ -131,16 +159,6 @@ static bool is_excerpt(const GString *code, const GString *whole) {
         if (!strstr(whole->str, g_strstrip(*line)))
             return false;
     return true;
-}
-
-static bool is_stub(const Extraction *extraction, const Part *part) {
-    static const char hollow[] =
-        "\\A[^\\n]*[:{](?:[\\s\"'.;}]|pass\\b|raise NotImplementedError.*)*+\\z";
-    static const char hollow_method[] = "\\)\\s*\\{[\\s.]*\\}[\\s}]*\\z";
-    const char *entry = extraction->variant->entry_point;
-    if (part->name && g_hash_table_contains(extraction->wanted, part->name))
-        return text_matches(part->mask, hollow);
-    return part_mentions(part, entry) && text_matches(part->mask, hollow_method);
 }
 
 /* Whether the block ends in the middle of the answer, and not of an example. */
@@ -162,10 +180,8 @@ static Rank rank(const Extraction *extraction, const Candidate *candidate) {
              (!candidate->block->closed && whole->len > 2 * code->len && other->defines_wanted)))
             return RANK_FRAGMENT;
     }
-    FOR_EACH (Part, part, candidate->parts)
-        if (is_stub(extraction, part))
-            return RANK_FRAGMENT;
-    return is_cut_short(extraction, candidate) ? RANK_FRAGMENT : RANK_ANSWER;
+    bool partial = has_stub(extraction, candidate) || is_cut_short(extraction, candidate);
+    return partial ? RANK_FRAGMENT : RANK_ANSWER;
 }
 
 /* Among blocks that define nothing known: a body or a definition before a mere use of them. */

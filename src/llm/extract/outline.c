@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/list.h"
 #include "challenge/source.h"
 #include "llm/extract/text.h"
 
@@ -160,8 +161,20 @@ bool part_mentions(const Part *part, const char *name) {
     return name && g_hash_table_contains(part->words, name);
 }
 
+/* The target of a loop or a comprehension, which may be read before it is named. */
+static bool is_loop_variable(const Part *definition, const char *name) {
+    static const char loop[] = "\\bfor ([\\w, ()]{1,80}?) in\\b";
+    g_autoptr(GPtrArray) loops = pattern_captures(whole_text(definition->mask), loop);
+    FOR_EACH (char, targets, loops) {
+        g_auto(GStrv) names = g_strsplit_set(targets, ", ()", -1);
+        if (g_strv_contains((const char *const *)names, name))
+            return true;
+    }
+    return false;
+}
+
 bool part_reads(const Part *definition, const char *name) {
-    if (!part_mentions(definition, name))
+    if (!part_mentions(definition, name) || is_loop_variable(definition, name))
         return false;
     const char *at = g_hash_table_lookup(definition->words, name);
     const char *after = at + strlen(name) + strspn(at + strlen(name), " ");
