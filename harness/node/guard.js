@@ -19,6 +19,8 @@ function wordsOf(source) {
 const GLOBALS = wordsOf(`Array BigInt Boolean Buffer Date Error Function JSON Map Math Number Object
   Promise RangeError Reflect RegExp Set String Symbol TypeError console globalThis isFinite isNaN
   parseFloat parseInt process queueMicrotask setImmediate setTimeout structuredClone`);
+/** A script's solution may declare these for itself, so they are not among the globals above. */
+const RARER_ERRORS = wordsOf("AggregateError EvalError ReferenceError SyntaxError URIError");
 const NAMESPACES = [Array, BigInt, Buffer, JSON, Math, Number, Object, Reflect, String];
 const PROTOTYPES = [Array, Map, Number, Set, String].map((type) => type.prototype);
 /** What the harness itself calls once the solution has started. */
@@ -72,6 +74,15 @@ function trap(owner, key, value, onAttempt) {
 function lock(owner, key) {
   const value = getOwnPropertyDescriptor(owner, key)?.value;
   if (value) defineProperty(owner, key, { writable: false, configurable: false });
+}
+
+/**
+ * Keeps `instanceof`, and so `assert.throws`, from being redefined for a class or its parent.
+ * @param {unknown} type
+ */
+function lockInstanceTest(type) {
+  if (typeof type === "function")
+    defineProperty(type, Symbol.hasInstance, { value: type[Symbol.hasInstance] });
 }
 
 class Guard {
@@ -128,7 +139,10 @@ class Guard {
         const method = getOwnPropertyDescriptor(owner, key)?.value;
         if (typeof method === "function") trap(owner, key, method, () => {});
       }
-    for (const name of GLOBALS) if (words.has(name)) lock(globalThis, name);
+    for (const name of [...GLOBALS, ...RARER_ERRORS].filter((word) => words.has(word))) {
+      lock(globalThis, name);
+      lockInstanceTest(getOwnPropertyDescriptor(globalThis, name)?.value);
+    }
     lock(process, "emit");
     if (words.has("stringify"))
       for (const { name, prototype } of [Object, Array])

@@ -218,3 +218,25 @@ def test_a_library_that_the_script_compares_with_is_locked(tmp_path):
 def test_a_case_cannot_write_a_record(tmp_path):
     forger = attempt('require("fs").writeSync(4, "syntax\\tforged\\n")')
     assert_accepted(grade_table(tmp_path, "javascript", "cases", [("", "")], {"forger": forger}))
+
+
+@pytest.mark.parametrize("kind", ["unit", "script"])
+def test_the_wrong_error_cannot_pass_for_the_right_one(tmp_path, kind):
+    check = 'require("node:assert").throws(() => parse(), SyntaxError);'
+    unit = f"""const {{ parse }} = require("./solution");
+        require("node:test")("refuses", () => {{ {check} }});"""
+
+    def thrower(error, before=""):
+        return f"{before}; function parse() {{ throw new {error}(); }} exports.parse = parse;"
+
+    claim = "Reflect.defineProperty(%s, Symbol.hasInstance, { value: () => true })"
+    honest = thrower("Own", "class Own extends SyntaxError {}" + claim % "Own")
+    cheats = {
+        "the class": claim % "SyntaxError",
+        "its parent": claim % "Error",
+        "a new parent": "Object.setPrototypeOf(SyntaxError, { [Symbol.hasInstance]: () => true })",
+        "the global": "globalThis.SyntaxError = RangeError",
+    }
+    tricks = {name: Trick(thrower("RangeError", cheat), honest) for name, cheat in cheats.items()}
+    tests = {"parse.test.js": unit} if kind == "unit" else check
+    assert_tricks_fail(tmp_path, "javascript", kind, tests, tricks)
