@@ -187,12 +187,34 @@ static GPtrArray *read_folder(const Challenge *challenge, const char *path, cons
     return *variant ? solution_from_folder(*variant, folder, error) : NULL;
 }
 
+/* Tests that never name the entry file may import the solution by the name that it was saved as. */
+static bool tests_import_own_name(const Variant *variant, const char *name) {
+    bool imports = language_is(variant->language, "python") ||
+                   language_is(variant->language, "javascript") ||
+                   language_is(variant->language, "typescript");
+    g_autofree char *own = g_strndup(name, strcspn(name, "."));
+    g_autofree char *entry = g_strndup(variant->entry_name, strcspn(variant->entry_name, "."));
+    bool named = false;
+    FOR_EACH (Test, test, variant->tests) {
+        FOR_EACH (File, file, test->files) {
+            g_autofree char *text = bytes_to_text(file->content);
+            if (source_mention(text, entry))
+                return false;
+            named = named || source_mention(text, own);
+        }
+    }
+    return imports && named && file_name_is_safe(name);
+}
+
 static GPtrArray *read_file(const Challenge *challenge, const char *path, const Variant **variant,
                             GError **error) {
     g_autoptr(GBytes) saved = bytes_read_file(path, (size_t)MOST_SOLUTION_MIB << 20, error);
     *variant = saved ? choose_variant(challenge, language_of_file(path), path, error) : NULL;
     g_autoptr(GBytes) code = *variant ? text_normalise(path, saved, error) : NULL;
-    return code ? solution_from_code(*variant, bytes_span(code)) : NULL;
+    GPtrArray *files = code ? solution_from_code(*variant, bytes_span(code)) : NULL;
+    if (files && tests_import_own_name(*variant, base_name(path)))
+        files_add(files, base_name(path), code);
+    return files;
 }
 
 GPtrArray *solution_read(const Challenge *challenge, const char *path, const Variant **variant,

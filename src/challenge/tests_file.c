@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "challenge/tree.h"
 
 static void read_tests(const char *path, GPtrArray *files, GError **error) {
@@ -20,6 +21,15 @@ static void read_tests(const char *path, GPtrArray *files, GError **error) {
     files_add(files, name, content);
 }
 
+/* Python asserts at the margin, with nothing for pytest to collect. */
+static bool is_bare_asserts(const GPtrArray *files) {
+    const File *first = files->pdata[0];
+    Span text = bytes_span(first->content);
+    return files->len == 1 && g_str_has_suffix(first->name, ".py") &&
+           pattern_matches(text, "^assert\\b") &&
+           !pattern_matches(text, "\\bdef +test|\\b(?:pytest|unittest)\\b");
+}
+
 static Challenge *build(const char *path, const GPtrArray *files, GError **error) {
     const Language *language = NULL;
     FOR_EACH (File, file, files)
@@ -29,8 +39,8 @@ static Challenge *build(const char *path, const GPtrArray *files, GError **error
         return NULL;
     }
     const File *first = files->pdata[0];
-    bool script =
-        !language_supports(language, TEST_UNIT) || g_str_has_prefix(first->name, "script.");
+    bool script = !language_supports(language, TEST_UNIT) ||
+                  g_str_has_prefix(first->name, "script.") || is_bare_asserts(files);
     if (script && files->len > 1) {
         fail(error, ERROR_INPUT, "%s: a script must be the only test file", path);
         return NULL;

@@ -166,6 +166,8 @@ def test_results_come_in_order_and_explain_themselves(tmp_path):
         ("test_half.py", "from solution import half\ndef test_it(): assert half(5) == 2\n"),
         ("checks.py", "from solution import half\ndef test_it(): assert half(5) == 2\n"),
         ("script.py", "assert half(5) == 2\n"),
+        ("asserts.py", "assert half(5) == 2\n"),
+        ("imports.py", "from solution import half\nassert half(5) == 2\n"),
     ],
 )
 def test_tests_without_a_challenge(tmp_path, name, tests):
@@ -173,6 +175,13 @@ def test_tests_without_a_challenge(tmp_path, name, tests):
     finished = assay("grade", "--tests", name, "right.py", "wrong.txt", "--json", cwd=tmp_path)
     verdicts = [result["verdict"] for result in json_lines(finished.stdout)]
     assert verdicts == ["ACCEPTED", "WRONG_ANSWER"]
+
+
+@pytest.mark.parametrize(("body", "status"), [(HALF, 0), ("half = abs", 1)])
+def test_tests_may_import_a_solution_by_its_own_name(tmp_path, body, status):
+    tests = "from calc import half\ndef test_it(): assert half(5) == 2\n"
+    write_tree(tmp_path, {"test_calc.py": tests, "calc.py": body})
+    assert assay("grade", "--tests", "test_calc.py", "calc.py", cwd=tmp_path).returncode == status
 
 
 @pytest.mark.parametrize(

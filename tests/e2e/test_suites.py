@@ -142,6 +142,16 @@ RULES = {
             ),
         ],
     ),
+    "humaneval-x cpp": (
+        {
+            "task_id": "CPP/0",
+            "prompt": "using namespace std;\nbool is_long(string text) {\n",
+            "declaration": "bool is_long(string text) {\n",
+            "test": '#include <assert.h>\nint main() {\n assert(is_long("abc"));\n'
+            ' assert(not is_long(""));\n}\n',
+        },
+        [("generation", "    return text.size() > 2;\n}", True), ("generation", "}", False)],
+    ),
     "mbxp java": (
         {
             "task_id": "MBJP/0",

@@ -71,11 +71,13 @@ static void assemble_go(const Fields *record, Variant *variant) {
     variant->assembly.imports = go_imports;
 }
 
+/* Unoptimised, a function that returns nothing can read as both true and false, so that traps. */
 static void assemble_cpp(Variant *variant) {
     variant->assembly.imports = cpp_imports;
     bool openssl = strstr(variant->prefix, "<openssl/");
-    variant->compiler_options =
-        g_strdupv((char *[]){"-std=c++11", "-O0", openssl ? "-lcrypto" : NULL, NULL});
+    variant->compiler_options = g_strdupv((char *[]){"-std=c++11", "-O0", "-fsanitize=return",
+                                                     "-fsanitize-undefined-trap-on-error",
+                                                     openssl ? "-lcrypto" : NULL, NULL});
 }
 
 static Challenge *import(const Fields *record, Suite *suite) {
