@@ -43,7 +43,9 @@ static bool write_files(const Box *box, const GPtrArray *files, GError **error) 
 }
 
 static bool make_room(Box *box, int64_t kb, GError **error) {
-    if (box->launcher->sandbox->tier != TIER_NAMESPACES || kb <= box->scratch_kb)
+    /* A size that is nearly right is left to the supervisor, which saves an exchange with init. */
+    bool nearly_right = kb <= box->scratch_kb && kb > box->scratch_kb / 2;
+    if (box->launcher->sandbox->tier != TIER_NAMESPACES || nearly_right)
         return true;
     box->scratch_kb = kb;
     Control message = {.header = {CONTROL_RESIZE, .scratch_kb = kb}};

@@ -229,7 +229,7 @@ typedef struct {
     const char *action, *argument;
     Verdict verdict;
     const char *says;
-    int64_t cpu_ms, wall_ms;
+    int64_t cpu_ms, wall_ms, memory_kb;
 } Abuse;
 
 static const Abuse abuses[] = {
@@ -244,7 +244,7 @@ static const Abuse abuses[] = {
     {"flood_errors", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "output"},
     {"fill_disk", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk"},
     {"fill_disk", "unlinked", VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk"},
-    {"fill_inodes", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk"},
+    {"fill_inodes", NULL, VERDICT_OUTPUT_LIMIT_EXCEEDED, "disk", .memory_kb = 256 << 10},
     {"crash", NULL, VERDICT_RUNTIME_ERROR, "SIGABRT"},
 };
 
@@ -253,6 +253,7 @@ static void test_abuse(const void *data) {
     g_autoptr(Job) job = job_for(abuse->action, abuse->argument);
     Limits *limits = &run_of(job)->limits;
     limits->cpu_ms = abuse->cpu_ms ? abuse->cpu_ms : limits->cpu_ms;
+    limits->memory_kb = abuse->memory_kb ? abuse->memory_kb : limits->memory_kb;
     limits->wall_ms = abuse->wall_ms ? abuse->wall_ms : limits->wall_ms;
     g_autoptr(Outcome) outcome = dispatcher_run(dispatcher, job);
     const RunOutcome *run = only_run(outcome);
