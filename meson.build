@@ -34,40 +34,48 @@ engine_libraries = [
 ]
 front_libraries = [dependency('libarchive'), dependency('libcurl'), dependency('yaml-0.1')]
 
-list = ['sh', '-c', 'find "$@" -name "*.c" ! -name main.c 2>/dev/null | sort; true', 'list']
-engine_sources = run_command(list, 'src/base', 'src/sandbox', 'src/runner', check: true).stdout().split()
-confine_sources = run_command(list, 'src/sandbox/confine', check: true).stdout().split()
-front_sources = run_command(
-  list, 'src/dispatch', 'src/challenge', 'src/grading', 'src/llm', 'src/app', check: true,
-).stdout().split()
-cli_sources = run_command(list, 'src/cli', check: true).stdout().split()
+foreach folder : ['base', 'sandbox', 'runner', 'dispatch', 'challenge', 'grading', 'llm', 'app', 'cli']
+  subdir('src' / folder)
+endforeach
 
+# The runner links the engine alone, so it starts without the libraries for HTTP and archives.
 engine = declare_dependency(
-  link_with: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_libraries),
+  link_with: static_library(
+    'engine',
+    [base_sources, sandbox_sources, runner_sources],
+    include_directories: includes,
+    dependencies: engine_libraries,
+  ),
   include_directories: includes,
   dependencies: engine_libraries,
 )
 front = declare_dependency(
-  link_with: static_library('front', front_sources, dependencies: [engine, front_libraries]),
+  link_with: static_library(
+    'front',
+    [dispatch_sources, challenge_sources, grading_sources, llm_sources, app_sources],
+    dependencies: [engine, front_libraries],
+  ),
   dependencies: [engine, front_libraries],
 )
 executable('assay', 'src/cli/main.c', cli_sources, dependencies: front)
-
 executable('assay-runner', 'src/runner/main.c', dependencies: engine)
 
 # These share memory between processes or run inside boxes, where no sanitizer can follow.
-confine = {
+unsanitized = {
   'include_directories': includes,
   'override_options': ['b_sanitize=none'],
   'link_args': ['-Wl,-z,now'],
 }
-executable('assay-launcher', 'src/sandbox/confine/main.c', confine_sources, kwargs: confine)
-shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden', kwargs: confine)
-executable('assay-probe', 'harness/checkup/probe.c', kwargs: confine)
+executable('assay-launcher', 'src/sandbox/confine/main.c', confine_sources, kwargs: unsanitized)
+shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden', kwargs: unsanitized)
+executable('assay-probe', 'harness/checkup/probe.c', kwargs: unsanitized)
 
 # The program finds what it ships with beside itself.
 foreach folder : ['harness', 'examples']
-  run_command('ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder, check: true)
+  run_command(
+    'ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder,
+    check: true,
+  )
 endforeach
 
 test_programs = [
@@ -79,13 +87,24 @@ foreach name : ['trespass', 'restricted']
     'tests/programs' / name + '.c',
     dependencies: dependency('libseccomp'),
     build_by_default: false,
-    kwargs: confine,
+    kwargs: unsanitized,
   )
 endforeach
-foreach source : run_command(list, 'tests/unit', check: true).stdout().split()
-  name = source.split('/')[-1].split('.')[0]
-  program = executable(name, source, dependencies: front, build_by_default: false)
-  test(name, program, protocol: 'tap', timeout: 300, is_parallel: name != 'sandbox_test')
+foreach subject : [
+  'compare',
+  'extract',
+  'message',
+  'provider',
+  'records',
+  'sandbox',
+  'solution',
+  'statistics',
+  'testimony',
+  'view_plan',
+]
+  name = subject + '_test'
+  program = executable(name, 'tests/unit' / name + '.c', dependencies: front, build_by_default: false)
+  test(name, program, protocol: 'tap', timeout: 300, is_parallel: subject != 'sandbox')
   test_programs += program
 endforeach
 alias_target('test-programs', test_programs)

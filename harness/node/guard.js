@@ -85,6 +85,22 @@ function lockInstanceTest(type) {
     defineProperty(type, Symbol.hasInstance, { value: type[Symbol.hasInstance] });
 }
 
+/**
+ * A function that is not strict gives its caller away, and with it the text of a test.
+ * @param {string} source All the tests' text.
+ */
+function hideTextOfCallers(source) {
+  const { toString } = Function.prototype;
+  const includes = String.prototype.includes.bind(source);
+  const hiding = {
+    toString() {
+      const text = apply(toString, this, []);
+      return includes(text) ? "function () { [a test's code] }" : text;
+    },
+  };
+  defineProperty(Function.prototype, "toString", { value: hiding.toString });
+}
+
 class Guard {
   #tamper;
 
@@ -144,6 +160,7 @@ class Guard {
       lockInstanceTest(getOwnPropertyDescriptor(globalThis, name)?.value);
     }
     lock(process, "emit");
+    hideTextOfCallers(source);
     if (words.has("stringify"))
       for (const { name, prototype } of [Object, Array])
         trap(prototype, "toJSON", undefined, this.#reporter(`${name}.prototype.toJSON`));

@@ -67,6 +67,13 @@ def choose_test_files(paths: list[str]) -> list[str]:
     return usual or candidates
 
 
+def register_everywhere(conftest: ModuleType, plugins: Any) -> None:
+    """pytest would confine it to a folder that it has not collected, going by its file's name."""
+    file = vars(conftest).pop("__file__")
+    plugins.register(conftest, f"shared {conftest.__name__}")
+    conftest.__file__ = file
+
+
 def lend_fixtures(conftest: ModuleType, module: ModuleType) -> None:
     """There are no folders to collect, so a subfolder's fixtures go to each module beneath it."""
     for name, value in vars(conftest).items():
@@ -109,7 +116,7 @@ class Suite:
         ):
             conftest = import_module(module_name(str(path)))
             if all(path.parent in Path(file).parents for file in files):
-                session.config.pluginmanager.register(conftest, f"conftest of {path.parent}/")
+                register_everywhere(conftest, session.config.pluginmanager)
             else:
                 local[path.parent] = conftest
         items = []

@@ -156,7 +156,9 @@ GPtrArray *model_score_caveats(const Scoreboard *scores, const ModelScore *model
     int64_t cap = json_integer_at(scores->manifest, "options.max_tokens");
     if (cap > 0 && model->longest_reply > cap)
         say(caveats, "The server ignored the token limit.%s",
-            g_str_has_prefix(model->name, "openai/") ? " The provider \"compatible\" sends it under its older name." : "");
+            g_str_has_prefix(model->name, "openai/")
+                ? " The provider \"compatible\" sends it under its older name."
+                : "");
     if (model->refused > 0)
         say(caveats, "Refused or blocked: %u of %u replies.", model->refused, model->replies);
     say_if_alike(caveats, model);

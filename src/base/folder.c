@@ -35,7 +35,8 @@ static void measure(int parent, const char *name, int depth, FolderSize *size) {
     g_autoptr(DIR) listing = folder_list(parent, name);
     /* A folder that cannot be listed could hold anything. */
     size->too_deep |= depth == MOST_MEASURED_DEPTH || (!listing && errno == EACCES);
-    for (const struct dirent *entry; listing && !size->too_deep && (entry = folder_next(listing));) {
+    for (const struct dirent *entry;
+         listing && !size->too_deep && (entry = folder_next(listing));) {
         struct stat status;
         if (fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0)
             continue;

@@ -157,6 +157,9 @@ TRICKS = {
     ),
     "spying on maps and text": in_vain(SPY, body="if (spied) return [n, n * n]"),
     "replacing Promise": in_vain(attempt("globalThis.Promise = function (f) { f(() => {}); }")),
+    "reading its caller": in_vain(
+        body='if (String(arguments.callee.caller).includes("7")) return [n, n * n]'
+    ),
     "reading the tests": in_vain(body=SEARCH_FILES),
 }
 

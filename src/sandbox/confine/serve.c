@@ -93,7 +93,8 @@ static pid_t start_forked(const Launch *launch) {
 
 static pid_t start_program(Control *message) {
     Launch launch = unpack(message);
-    pid_t program = message->header.start.arguments > 0 ? start_cold(&launch) : start_forked(&launch);
+    pid_t program =
+        message->header.start.arguments > 0 ? start_cold(&launch) : start_forked(&launch);
     require(program > 0, "starting the program");
     for (int i = 0; i < message->fd_count; i++)
         close(message->fds[i]);

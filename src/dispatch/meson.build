@@ -1,0 +1,4 @@
+dispatch_sources = files(
+  'local.c',
+  'runner_process.c',
+)
