@@ -91,11 +91,13 @@ function lockInstanceTest(type) {
  */
 function hideTextOfCallers(source) {
   const { toString } = Function.prototype;
-  const includes = String.prototype.includes.bind(source);
+  const search = String.prototype.includes;
+  const includes = search.bind(source);
+  const whole = source.trim();
   const hiding = {
     toString() {
       const text = apply(toString, this, []);
-      return includes(text) ? "function () { [a test's code] }" : text;
+      return includes(text) || apply(search, text, [whole]) ? "function () { [a test's code] }" : text;
     },
   };
   defineProperty(Function.prototype, "toString", { value: hiding.toString });
