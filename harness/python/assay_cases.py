@@ -11,7 +11,16 @@ from _io import _IOBase
 from contextlib import suppress
 from types import CodeType, ModuleType
 
-from assay_channel import OUT_OF_MEMORY, RECORD_FD, encode, flush_output, leave, read_parcel, send
+from assay_channel import (
+    OUT_OF_MEMORY,
+    RECORD_FD,
+    begin,
+    encode,
+    flush_output,
+    leave,
+    read_parcel,
+    send,
+)
 from assay_failure import compile_source
 from assay_warm import await_box, discount_own_frames, preload_common_modules
 
@@ -62,6 +71,7 @@ def main() -> None:
     discount_own_frames()
     await_box()
     parcel, arguments = read_parcel()
+    begin()
     name = parcel["entry"].decode()
     code = compile_source(parcel["solution"], name)
     if isinstance(code, str):

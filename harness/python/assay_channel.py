@@ -19,7 +19,7 @@ def send(line: bytes) -> None:
 
 
 def read_parcel() -> tuple[Parcel, list[str]]:
-    """Returns the fields by name and the run's arguments, and says that the run has begun."""
+    """Returns the fields by name, and the run's arguments."""
     chunks = []
     while chunk := read(PARCEL_FD, 1 << 16):
         chunks.append(chunk)
@@ -34,8 +34,11 @@ def read_parcel() -> tuple[Parcel, list[str]]:
         else:
             fields[name] = data[start:at]
     del fields["end"]
-    send(b"begin\n")
     return fields, arguments
+
+
+def begin(memo: bytes = b"") -> None:
+    send(b"memo\t%s\nbegin\n" % memo if memo else b"begin\n")
 
 
 def encode(*parts: str) -> bytes:

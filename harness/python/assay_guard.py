@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import builtins
+import marshal
 import sys
+from binascii import a2b_base64, b2a_base64
 from importlib import import_module
 from types import CodeType, ModuleType
 from typing import Callable, Container, Iterator
 
+from assay_channel import Parcel, begin
 from assay_comparisons import Comparisons
 from assay_failure import compile_source
 from assay_private import SOLUTION_MODULES
@@ -84,15 +87,38 @@ class Guard:
     def accuse(self, deed: str) -> None:
         self.report("tamper", deed)
 
-    def compile_tests(self, source: bytes, name: str) -> CodeType:
+    def prepare(
+        self, sources: dict[str, bytes], memo: bytes | None
+    ) -> tuple[dict[str, CodeType], bytes]:
+        """The tests' code, and a memo that saves the next run of the same tests from compiling."""
+        rewriter = self.rewriter
+        notes = (self.used_names, self.excused, self.exports, rewriter.imports, rewriter.defined)
+        if memo:
+            codes, *noted = marshal.loads(a2b_base64(memo))
+            for names, more in zip(notes, noted):
+                names.update(more)
+        else:
+            codes = {name: self.compile_tests(text, name) for name, text in sources.items()}
+        self.test_codes.update((id(part), part) for code in codes.values() for part in walk(code))
+        return codes, b"" if memo else b2a_base64(marshal.dumps((codes, *notes)), newline=False)
+
+    def begin(self, sources: dict[str, bytes], parcel: Parcel) -> dict[str, CodeType]:
+        """Says that the run has begun, having looked at nothing of the solution's."""
         try:
-            code = self.rewriter.compile(source, name)
+            codes, memo = self.prepare(sources, parcel.get("memo"))
         except (SyntaxError, ValueError):
-            self.report("invalid", str(compile_source(source, name)))
+            begin()
+            faults = (compile_source(text, name) for name, text in sources.items())
+            self.report("invalid", "\n".join(fault for fault in faults if isinstance(fault, str)))
             raise
+        begin(memo)
+        self.exports.update(parcel["exports"].decode().split())
+        return codes
+
+    def compile_tests(self, source: bytes, name: str) -> CodeType:
+        code = self.rewriter.compile(source, name)
         inner = list(walk(code))
         names = {name for part in inner for name in part.co_names}
-        self.test_codes.update((id(part), part) for part in inner)
         self.used_names |= names
         self.excused |= self.rewriter.assigned
         if not PATCHING_NAMES.isdisjoint(names):
@@ -111,9 +137,13 @@ class Guard:
         ):
             self.exports.update(name for name in code.co_names if not name.startswith("_"))
 
+    def used_in(self, namespace: Container[str]) -> list[str]:
+        """Going through the namespace instead would copy each page that holds one of its names."""
+        return [name for name in self.used_names if name in namespace]
+
     def bind_imports(self, local_modules: set[str]) -> None:
         """Imports the tests' libraries before the solution can, and watches what they use."""
-        self.quick.add_names("builtins", self.builtins, self.used_names.intersection(self.builtins))
+        self.quick.add_names("builtins", self.builtins, self.used_in(self.builtins))
         for name in sorted(self.rewriter.imports):
             if name.partition(".")[0] in local_modules:
                 continue
@@ -127,9 +157,7 @@ class Guard:
 
     def watch_library(self, module: ModuleType) -> None:
         namespace = vars(module)
-        used = [
-            name for name in self.used_names.intersection(namespace) if callable(namespace[name])
-        ]
+        used = [name for name in self.used_in(namespace) if callable(namespace[name])]
         self.quick.add_names(module.__name__, namespace, used)
         self.quick.add_names("sys.modules", sys.modules, [module.__name__])
         if module.__name__ in ("pytest", "unittest"):

@@ -56,7 +56,7 @@ def script_module(solution: ModuleType, guard: Guard) -> ModuleType:
     """The script sees the solution's names that it uses, as if it followed in the same file."""
     module = PrivateModule("__main__")
     offered, shared = vars(solution), vars(module)
-    for name in guard.used_names.intersection(offered).difference(shared):
+    for name in set(guard.used_in(offered)).difference(shared):
         if name in BORROWED_MODULES and name not in guard.exports:
             shared[name] = sys.modules[name]
         elif guard.may_share(name):
@@ -87,14 +87,14 @@ def run(solution_code: CodeType, script_code: CodeType, guard: Guard) -> None:
 
 def grade(parcel: Parcel, guard: Guard) -> None:
     report = guard.report = script_reporter(parcel)
-    guard.exports.update(parcel["exports"].decode().split())
+    script_code = guard.begin({SCRIPT_NAME: parcel["script"]}, parcel)[SCRIPT_NAME]
     entry = parcel["entry"].decode()
     sources = {entry: parcel["solution"], SCRIPT_NAME: parcel["script"]}
     solution_code = compile_source(sources[entry], entry)
     if isinstance(solution_code, str):
         return report("syntax", solution_code)
     try:
-        run(solution_code, guard.compile_tests(sources[SCRIPT_NAME], SCRIPT_NAME), guard)
+        run(solution_code, script_code, guard)
     except BaseException as error:
         report("fail" if isinstance(error, AssertionError) else "error", describe(error, sources))
     report("pass")
@@ -103,10 +103,12 @@ def grade(parcel: Parcel, guard: Guard) -> None:
 def rehearse() -> None:
     """Running code specialises it and fills caches, which each fork would otherwise repeat."""
     path, own_module = list(sys.path), sys.modules["__main__"]
+    memo = b""
     for _ in range(20):
         guard = Guard(is_script=True)
+        codes, memo = guard.prepare({SCRIPT_NAME: REHEARSED_SCRIPT}, memo)
         solution = compile(REHEARSED_SOLUTION, "rehearsed.py", "exec", dont_inherit=True)
-        run(solution, guard.compile_tests(REHEARSED_SCRIPT, SCRIPT_NAME), guard)
+        run(solution, codes[SCRIPT_NAME], guard)
     sys.path[:], sys.modules["__main__"] = path, own_module
     del sys.modules["rehearsed"]
     guard.solution_modules.clear()

@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
@@ -35,7 +35,6 @@ REHEARSAL: Parcel = {
     "entry": b"rehearsed.py",
     "solution": b"",
     "modules": b"",
-    "exports": b"",
     "tests/test_rehearsal.py": b"""
 import pytest, unittest
 @pytest.fixture
@@ -58,6 +57,10 @@ class TestModule(pytest.Module):
         module = import_module(module_name(self.nodeid))
         self.config.pluginmanager.consider_module(module)
         return module
+
+
+def tests_in(parcel: Parcel) -> dict[str, bytes]:
+    return {name[6:]: text for name, text in parcel.items() if name.startswith("tests/")}
 
 
 def choose_test_files(paths: list[str]) -> list[str]:
@@ -130,17 +133,15 @@ class Suite:
         )
         return [item for item in items if not is_disabled(item)]
 
-    def load(self, session: Any, parcel: Parcel) -> list[Any]:
+    def load(self, session: Any, parcel: Parcel, codes: dict[str, CodeType]) -> list[Any]:
         guard, entry = self.guard, parcel["entry"].decode()
-        guard.exports.update(parcel["exports"].decode().split())
         guard.solution_modules.update(filter(None, parcel["modules"].decode().split("/")))
-        tests = {name[6:]: text for name, text in parcel.items() if name.startswith("tests/")}
+        tests = tests_in(parcel)
         self.evidence.sources = {entry: parcel["solution"], **tests}
         solution = compile_source(parcel["solution"], entry)
         if isinstance(solution, str):
             guard.report("syntax", solution)
             return []
-        codes = {path: guard.compile_tests(text, path) for path, text in tests.items()}
         private = choose_test_files(list(tests)) + [p for p in tests if p.endswith("conftest.py")]
         importer = Importer(guard, solution, codes, private)
         importer.install()
@@ -150,9 +151,9 @@ class Suite:
             guard.thorough.add_with_classes(module, frozen=False)
         return items
 
-    def run(self, session: Any, parcel: Parcel) -> None:
+    def run(self, session: Any, parcel: Parcel, codes: dict[str, CodeType]) -> None:
         try:
-            items = session.items = self.load(session, parcel)
+            items = session.items = self.load(session, parcel, codes)
         except BaseException as error:
             self.guard.report("broken", describe(error, self.evidence.sources))
             return
@@ -177,7 +178,7 @@ class Harness(Suite):
         """Fills pytest's caches and lazy imports once, in the fork parent."""
         finders, path = list(sys.meta_path), list(sys.path)
         self.guard.report = lambda *_: None
-        self.run(session, REHEARSAL)
+        self.run(session, REHEARSAL, self.guard.prepare(tests_in(REHEARSAL), None)[0])
         sys.meta_path[:], sys.path[:] = finders, path
         del sys.modules["test_rehearsal"]
         self.guard = self.evidence.guard = Guard(is_script=False)
@@ -199,7 +200,7 @@ class Harness(Suite):
         await_box()
         parcel, _ = read_parcel()
         self.guard.report = unit_reporter(parcel, lambda data: sha256(data).hexdigest())
-        self.run(session, parcel)
+        self.run(session, parcel, self.guard.begin(tests_in(parcel), parcel))
         self.guard.report("done")
 
 

@@ -20,31 +20,40 @@ def await_box() -> None:
     """Returns in a confined process that is about to be given a job."""
     library = os.environ.pop("ASSAY_CONFINE_LIBRARY", None)
     os.environ.pop("LD_BIND_NOW", None)
-    serve = confinement(library) if library else None
     adapt_multiprocessing()
+    serve = confinement(library, has_preloads=bool(sys.argv[-1])) if library else None
     gc.freeze()  # so that no collection in a box copies the parent's pages
     gc.enable()
-    if not serve:
-        send(b"ready\n")
-        return
-    serve()
-    for name in SEEDED_MODULES:
-        if name in sys.modules:
-            sys.modules[name].seed()
-
-
-def confinement(library: str) -> Callable[[], None]:
-    import ctypes
-
-    before, after = ctypes.pythonapi.PyOS_BeforeFork, ctypes.pythonapi.PyOS_AfterFork_Child
-    serve = ctypes.PyDLL(library).assay_confine_serve
-
-    def fork_boxes() -> None:
-        before()
+    if serve:
         serve()
-        after()
+    else:
+        send(b"ready\n")
 
-    return fork_boxes
+
+def confinement(library: str, has_preloads: bool) -> Callable[[], None]:
+    import _random
+    import ctypes
+    import random
+
+    serve = ctypes.PyDLL(library).assay_confine_serve
+    serve.restype = None
+    seed, generator = _random.Random.seed, random._inst
+
+    def fork_plainly() -> None:
+        """This process has one thread and holds no lock. Python's own steps after a fork would find
+        nothing else to do, and copy a hundred pages in finding that out."""
+        serve()
+        seed(generator)
+
+    def fork_with_hooks() -> None:
+        ctypes.pythonapi.PyOS_BeforeFork()
+        serve()
+        ctypes.pythonapi.PyOS_AfterFork_Child()
+        for name in SEEDED_MODULES:
+            if name in sys.modules:
+                sys.modules[name].seed()
+
+    return fork_with_hooks if has_preloads else fork_plainly
 
 
 def discount_own_frames() -> None:

@@ -23,14 +23,17 @@ static struct {
     size_t size;
 } kept;
 
-static char *key_of(const Job *job, const JobRun *run) {
+static char *key_of(const Job *job, const JobRun *run, bool with_solution) {
     Digest digest;
     digest_init(&digest);
     digest_add_text(&digest, job->language);
     digest_add_number(&digest, job->kind);
-    digest_add_files(&digest, job->files);
-    digest_add_strings(&digest, job->compiler_options);
-    digest_add_strings(&digest, job->exports);
+    digest_add_number(&digest, with_solution);
+    if (with_solution) {
+        digest_add_files(&digest, job->files);
+        digest_add_strings(&digest, job->compiler_options);
+        digest_add_strings(&digest, job->exports);
+    }
     if (run) {
         digest_add_files(&digest, run->files);
         digest_add_bytes(&digest, run->script);
@@ -81,7 +84,7 @@ static void keep(const char *key, Program *program) {
 }
 
 Program *builds_get(Task *task, const JobRun *run, GError **error) {
-    g_autofree char *key = key_of(task->job, run);
+    g_autofree char *key = key_of(task->job, run, true);
     g_autoptr(Program) program = recall(key);
     if (program)
         return g_steal_pointer(&program);
@@ -92,6 +95,22 @@ Program *builds_get(Task *task, const JobRun *run, GError **error) {
     if (!program->rejected && !setting_enabled("cold"))
         keep(key, program);
     return g_steal_pointer(&program);
+}
+
+void builds_add_memo(const Task *task, const JobRun *run, GPtrArray *fields) {
+    g_autofree char *key = key_of(task->job, run, false);
+    g_autoptr(Program) memo = recall(key);
+    files_extend(fields, memo ? memo->parcel : NULL);
+}
+
+void builds_keep_memo(const Task *task, const JobRun *run, Span memo) {
+    if (!memo.size || setting_enabled("cold"))
+        return;
+    g_autofree char *key = key_of(task->job, run, false);
+    g_autoptr(Program) holder = program_new();
+    g_autoptr(GBytes) content = g_bytes_new(memo.data, memo.size);
+    files_add(holder->parcel, "memo", content);
+    keep(key, holder);
 }
 
 void builds_forget_all(void) {

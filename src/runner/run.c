@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "runner/builds.h"
 #include "runner/ending.h"
 #include "runner/parcel.h"
 #include "runner/pool.h"
@@ -129,6 +130,8 @@ static GBytes *pack_parcel(const Attempt *attempt, Secrets secrets) {
     for (char **argument = attempt->run->arguments; argument && *argument; argument++)
         files_add_text(fields, "argument", *argument);
     files_extend(fields, attempt->program->parcel);
+    if (kind != TEST_CASES)
+        builds_add_memo(attempt->task, attempt->run, fields);
     return parcel_pack(fields);
 }
 
@@ -157,9 +160,9 @@ static bool try_run(const Order *order, void *data, GError **error) {
     g_auto(Testimony) testimony;
     testimony_read(&testimony, bytes_span(records), kind, (Secrets){key, proof});
     Ending ending = ending_of(report, limits, harnessed);
-    /* Where the harness is part of the built program, the solution can end it before it begins. */
-    bool may_be_our_fault = order->recipe.command->start != START_HARNESS;
-    if (harnessed && !testimony.begun && may_be_our_fault) {
+    /* Where the harness is part of the built program, the solution can act before it begins. */
+    bool begins_first = order->recipe.command->start != START_HARNESS;
+    if (harnessed && !testimony.begun && begins_first) {
         g_autoptr(GBytes) said = take_stream(report, STREAM_ERR);
         g_autofree char *excerpt = bytes_excerpt(said, QUOTED_ERROR_BYTES);
         return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message,
@@ -169,6 +172,8 @@ static bool try_run(const Order *order, void *data, GError **error) {
         return fail(error, ERROR_INPUT, "the tests themselves do not parse%s%s",
                     attempt->run->hidden ? "" : ": ",
                     attempt->run->hidden ? "" : testimony.message);
+    if (begins_first)
+        builds_keep_memo(attempt->task, attempt->run, testimony.memo);
     copy_evidence(attempt, lease->box);
     judge_run(attempt, &testimony, ending, report->state > BOX_EXITED);
     pool_return_later(g_steal_pointer(&lease));

@@ -3,6 +3,8 @@
 #include <sodium.h>
 #include <string.h>
 
+#define MEMO "memo\t"
+
 enum {
     TAG_LENGTH = 32,
     MOST_TESTS = 100000,
@@ -190,8 +192,13 @@ void testimony_read(Testimony *testimony, Span records, TestKind kind, Secrets s
     *testimony = (Testimony){.tests = g_ptr_array_new_with_free_func(planned_free),
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
     Span line;
-    testimony->begun = next_line(&records, &line) && line.size == strlen("begin") &&
-                       memcmp(line.data, "begin", line.size) == 0;
+    bool has_line = next_line(&records, &line);
+    if (has_line && line.size > strlen(MEMO) && memcmp(line.data, MEMO, strlen(MEMO)) == 0) {
+        testimony->memo = (Span){line.data + strlen(MEMO), line.size - strlen(MEMO)};
+        has_line = next_line(&records, &line);
+    }
+    testimony->begun =
+        has_line && line.size == strlen("begin") && memcmp(line.data, "begin", line.size) == 0;
     for (unsigned number = 0;
          testimony->begun && !testimony->tampered && next_line(&records, &line); number++)
         readers[kind](testimony, line, number, secrets);

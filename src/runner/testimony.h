@@ -7,6 +7,7 @@
 #include "runner/outcome.h"
 
 typedef struct {
+    Span memo;     /* within the records; empty if there is none */
     bool begun;    /* the harness read its parcel */
     bool finished; /* it wrote its last record */
     bool tampered;
