@@ -156,14 +156,17 @@ class Bench:
         samples = write_samples(problems, self.folder / "samples.jsonl")
         heading("HumanEval: 820 distinct samples", "Command", "Time", "Ratio", "Peak memory")
         command = [ASSAY, "eval", problems, "--samples", samples, "--fail-under", "1"]
-        ours = [milliseconds(run, *command) for _ in range(5)]
-        row("assay eval", spread(ours), "", f"{own_peak_kb(command) / 1024:.0f} MB")
         peer = shutil.which("evaluate_functional_correctness")
-        for workers in (CORES, 2 * CORES, 4 * CORES) if peer else ():
-            theirs = milliseconds(
-                run, peer, samples, f"--problem_file={problems}", f"--n_workers={workers}"
-            )
-            row(f"human-eval, {workers} workers", f"{theirs:.0f}", ratio([theirs], ours, 5), "")
+        ours: list[float] = []
+        theirs = {}
+        for workers in (CORES, 2 * CORES, 4 * CORES):
+            ours += [milliseconds(run, *command) for _ in range(2)]
+            if peer:
+                options = [f"--problem_file={problems}", f"--n_workers={workers}"]
+                theirs[workers] = milliseconds(run, peer, samples, *options)
+        row("assay eval", spread(ours), "", f"{own_peak_kb(command) / 1024:.0f} MB")
+        for workers, taken in theirs.items():
+            row(f"human-eval, {workers} workers", f"{taken:.0f}", ratio([taken], ours, 5), "")
 
 
 def time_after_pause(peer: peers.Peer) -> float:
