@@ -78,6 +78,25 @@ def test_sandbox_suite(run_on, host):
     assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
+def test_a_user_without_a_home_can_grade(run_on, installed):
+    (installed / "script.py").write_text("assert answer == 42\n")
+    (installed / "solution.py").write_text("answer = 42\n")
+    with tempfile.TemporaryDirectory() as spare:
+        os.chmod(spare, 0o1777)
+        finished = run_on(
+            USER,
+            "./assay",
+            "grade",
+            "--tests",
+            "script.py",
+            "solution.py",
+            HOME="/nonexistent",
+            TMPDIR=spare,
+        )
+        assert finished.returncode == 0, finished.stdout + finished.stderr
+        assert os.listdir(spare) == ["assay-cache-4321"]
+
+
 def test_a_host_that_cannot_isolate_runs_nothing(run_on, tmp_path):
     doctor = run_on(NEITHER, "./assay", "doctor")
     assert doctor.returncode == 3
