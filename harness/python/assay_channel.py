@@ -96,7 +96,7 @@ def unit_reporter(parcel: Parcel, sha256: Callable[[bytes], str]) -> Callable[..
         if word == "done":
             flush_output()
         send(b"%s\t%s\n" % (tag.encode(), body))
-        if word in ("done", "syntax", "invalid", "tamper"):
+        if word in ("done", "syntax", "tamper"):
             leave()
 
     return only_from_this_process(report)

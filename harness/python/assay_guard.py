@@ -10,7 +10,7 @@ from importlib import import_module
 from types import CodeType, ModuleType
 from typing import Callable, Container, Iterator
 
-from assay_channel import Parcel, begin
+from assay_channel import Parcel, begin, encode, leave, send
 from assay_comparisons import Comparisons
 from assay_failure import compile_source
 from assay_private import SOLUTION_MODULES
@@ -107,10 +107,9 @@ class Guard:
         try:
             codes, memo = self.prepare(sources, parcel.get("memo"))
         except (SyntaxError, ValueError):
-            begin()
             faults = (compile_source(text, name) for name, text in sources.items())
-            self.report("invalid", "\n".join(fault for fault in faults if isinstance(fault, str)))
-            raise
+            send(encode("invalid", "\n".join(f for f in faults if isinstance(f, str))) + b"\n")
+            leave()
         begin(memo)
         self.exports.update(parcel["exports"].decode().split())
         return codes

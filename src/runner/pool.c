@@ -68,7 +68,7 @@ static Shelf *shelf_for(const Recipe *recipe) {
         digest_add_strings(&digest, (char **)recipe->command->argv->pdata);
         digest_add_strings(&digest, (char **)recipe->command->environment->pdata);
     }
-    if (holds_a_box(start)) {
+    if (!plain && holds_a_box(start)) {
         const Limits *limits = recipe->limits;
         const int64_t fixed_at_start[] = {limits->memory_kb, limits->tasks, limits->disk_kb};
         digest_add(&digest, fixed_at_start, sizeof fixed_at_start);

@@ -135,53 +135,70 @@ static GBytes *pack_parcel(const Attempt *attempt, Secrets secrets) {
     return parcel_pack(fields);
 }
 
-static bool try_run(const Order *order, void *data, GError **error) {
-    const Attempt *attempt = data;
-    const Limits *limits = order->recipe.limits;
-    TestKind kind = attempt->task->job->kind;
-    bool harnessed = order->recipe.command->start != START_PLAIN;
-    g_autofree char *key = harnessed ? random_token() : NULL;
-    g_autofree char *proof = harnessed ? random_token() : NULL;
-    g_autoptr(GBytes) parcel = harnessed ? pack_parcel(attempt, (Secrets){key, proof}) : NULL;
-    g_autoptr(Lease) lease = pool_take(order, error);
-    if (!lease)
-        return false;
-    /* A large runtime takes a while to exit, and a cgroup already knows all that its exit would
-     * tell. */
-    bool may_leave_early = kind == TEST_UNIT && order->recipe.command->start != START_HARNESS &&
-                           lease->launcher->cgroup && !attempt->task->job->return_files;
-    const BoxWatch watch = {limits, parcel, false, may_leave_early ? testimony_seems_done : NULL,
-                            order->cancel_fd};
-    if (!box_watch(lease->box, &watch, error))
-        return false;
+/* A large runtime takes a while to exit, and a cgroup already knows all that its exit would tell.
+ */
+static bool may_leave_early(const Job *job, Start start, const Lease *lease) {
+    return job->kind == TEST_UNIT && start != START_HARNESS && lease->launcher->cgroup &&
+           !job->return_files;
+}
 
-    BoxReport *report = &lease->box->report;
+/* Until a warm harness begins, nothing submitted has run: what it wrote is its own, and a failure
+ * is ours or the challenge's. */
+static bool accept_beginning(const Attempt *attempt, const Testimony *testimony, BoxReport *report,
+                             Ending ending, GError **error) {
+    if (testimony->begun) {
+        builds_keep_memo(attempt->task, attempt->run, testimony->memo);
+        return true;
+    }
+    if (testimony->verdict == VERDICT_RUNNER_UNAVAILABLE)
+        return fail(error, ERROR_INPUT, "the tests themselves do not parse: %s",
+                    attempt->run->hidden ? "a hidden one has a syntax error" : testimony->message);
+    g_autoptr(GBytes) said = take_stream(report, STREAM_ERR);
+    g_autofree char *excerpt = bytes_excerpt(said, QUOTED_ERROR_BYTES);
+    return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message,
+                excerpt);
+}
+
+static bool judge(const Attempt *attempt, Box *box, Start start, Secrets secrets, GError **error) {
+    TestKind kind = attempt->task->job->kind;
+    BoxReport *report = &box->report;
     g_autoptr(GBytes) records = take_stream(report, STREAM_RECORDS);
     g_auto(Testimony) testimony;
-    testimony_read(&testimony, bytes_span(records), kind, (Secrets){key, proof});
-    Ending ending = ending_of(report, limits, harnessed);
-    /* Where the harness is part of the built program, the solution can act before it begins. */
-    bool begins_first = order->recipe.command->start != START_HARNESS;
-    if (harnessed && !testimony.begun && begins_first) {
-        g_autoptr(GBytes) said = take_stream(report, STREAM_ERR);
-        g_autofree char *excerpt = bytes_excerpt(said, QUOTED_ERROR_BYTES);
-        return fail(error, ERROR_UNAVAILABLE, "the harness did not begin: %s\n%s", ending.message,
-                    excerpt);
+    testimony_read(&testimony, bytes_span(records), kind, secrets);
+    Ending ending = ending_of(report, &attempt->run->limits, start != START_PLAIN);
+    if (start == START_AHEAD || start == START_FORKED) {
+        if (!accept_beginning(attempt, &testimony, report, ending, error))
+            return false;
+    } else if (!testimony.begun) {
+        /* A harness that is linked into the program can be forestalled by the solution. */
+        testimony.verdict = VERDICT_ACCEPTED;
     }
-    if (testimony.verdict == VERDICT_RUNNER_UNAVAILABLE)
-        return fail(error, ERROR_INPUT, "the tests themselves do not parse%s%s",
-                    attempt->run->hidden ? "" : ": ",
-                    attempt->run->hidden ? "" : testimony.message);
-    if (begins_first)
-        builds_keep_memo(attempt->task, attempt->run, testimony.memo);
-    copy_evidence(attempt, lease->box);
+    copy_evidence(attempt, box);
     judge_run(attempt, &testimony, ending, report->state > BOX_EXITED);
-    pool_return_later(g_steal_pointer(&lease));
     RunOutcome *outcome = attempt->outcome;
     if (kind == TEST_UNIT)
         judge_unit_tests(attempt, &testimony);
     else
         run_outcome_add_test(outcome, attempt->run->name, outcome->verdict, outcome->message);
+    return true;
+}
+
+static bool try_run(const Order *order, void *data, GError **error) {
+    const Attempt *attempt = data;
+    Start start = order->recipe.command->start;
+    g_autofree char *key = start == START_PLAIN ? NULL : random_token();
+    g_autofree char *proof = start == START_PLAIN ? NULL : random_token();
+    g_autoptr(GBytes) parcel = key ? pack_parcel(attempt, (Secrets){key, proof}) : NULL;
+    g_autoptr(Lease) lease = pool_take(order, error);
+    if (!lease)
+        return false;
+    BoxWatch watch = {order->recipe.limits, parcel, .cancel_fd = order->cancel_fd};
+    if (may_leave_early(attempt->task->job, start, lease))
+        watch.satisfied = testimony_seems_done;
+    if (!box_watch(lease->box, &watch, error) ||
+        !judge(attempt, lease->box, start, (Secrets){key, proof}, error))
+        return false;
+    pool_return_later(g_steal_pointer(&lease));
     return true;
 }
 

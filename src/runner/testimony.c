@@ -3,8 +3,6 @@
 #include <sodium.h>
 #include <string.h>
 
-#define MEMO "memo\t"
-
 enum {
     TAG_LENGTH = 32,
     MOST_TESTS = 100000,
@@ -80,7 +78,7 @@ static const Word test_words[] = {{"pass", VERDICT_ACCEPTED},
                                   {0}};
 static const Word run_words[] = {{"broken", VERDICT_RUNTIME_ERROR},
                                  {"syntax", VERDICT_COMPILE_ERROR},
-                                 {"invalid", VERDICT_RUNNER_UNAVAILABLE},
+
                                  {"tamper", VERDICT_WRONG_ANSWER, true},
                                  {0}};
 
@@ -188,15 +186,26 @@ static bool next_line(Span *rest, Span *line) {
     return true;
 }
 
+/* What follows `word` and a tab; nothing if the line starts otherwise. */
+static Span after_word(Span line, const char *word) {
+    size_t length = strlen(word);
+    bool matches =
+        line.size > length && memcmp(line.data, word, length) == 0 && line.data[length] == '\t';
+    return matches ? (Span){line.data + length + 1, line.size - length - 1} : (Span){"", 0};
+}
+
 void testimony_read(Testimony *testimony, Span records, TestKind kind, Secrets secrets) {
     *testimony = (Testimony){.tests = g_ptr_array_new_with_free_func(planned_free),
                              .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
-    Span line;
+    Span line = {"", 0};
     bool has_line = next_line(&records, &line);
-    if (has_line && line.size > strlen(MEMO) && memcmp(line.data, MEMO, strlen(MEMO)) == 0) {
-        testimony->memo = (Span){line.data + strlen(MEMO), line.size - strlen(MEMO)};
-        has_line = next_line(&records, &line);
+    if (after_word(line, "invalid").size) {
+        g_autoptr(GPtrArray) parts = split(line);
+        conclude(testimony, VERDICT_RUNNER_UNAVAILABLE, parts->pdata[1], false);
     }
+    testimony->memo = after_word(line, "memo");
+    if (testimony->memo.size)
+        has_line = next_line(&records, &line);
     testimony->begun =
         has_line && line.size == strlen("begin") && memcmp(line.data, "begin", line.size) == 0;
     for (unsigned number = 0;
