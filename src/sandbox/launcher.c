@@ -129,6 +129,8 @@ GStrv launcher_environment(const Launcher *launcher, const char *const *environm
     variables = g_environ_setenv(variables, "HOME", launcher->scratch_path, false);
     variables = g_environ_setenv(variables, "TMPDIR", launcher->scratch_path, false);
     variables = g_environ_setenv(variables, "USER", "box", false);
+    /* OpenSSL accepts a missing configuration, but not one that Landlock refuses. */
+    variables = g_environ_setenv(variables, "OPENSSL_CONF", "/dev/null", false);
     return g_environ_setenv(variables, "LANG", "C.UTF-8", false);
 }
 

@@ -25,7 +25,7 @@ Launcher *launcher_start(const Sandbox *sandbox, const GPtrArray *exposed,
 void launcher_free(Launcher *launcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launcher, launcher_free)
 
-/* `environment` with what every box has: HOME, TMPDIR, USER and LANG. */
+/* `environment` with what every box has: HOME, TMPDIR, LANG and the like. */
 GStrv launcher_environment(const Launcher *launcher, const char *const *environment);
 
 /* Any failure of these two marks the launcher as spent. */

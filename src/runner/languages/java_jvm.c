@@ -36,6 +36,8 @@ static const char *const common_options[] = {
     "-XX:+DisplayVMOutputToStderr",
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8",
+    /* The scratch folder, which is /tmp only where there are namespaces. */
+    "-Djava.io.tmpdir=..",
     "-Dsun.misc.unsafe.memory.access=allow",
     NULL,
 };
