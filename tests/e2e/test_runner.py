@@ -1,5 +1,6 @@
 """Warm pools, caches and clean-up."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -181,8 +182,9 @@ def test_dead_or_wedged_warm_processes_are_replaced(tmp_path, language, harm):
     client.stdout.readline()
     (runner,) = children(client.pid)
     wait_until(lambda: len(descendants(runner)) >= (2 if language == "python" else 4))
-    for pid in descendants(runner):
-        if not children(pid):
+    for pid in [pid for pid in descendants(runner) if not children(pid)]:
+        # The last job's box may be ending by itself.
+        with contextlib.suppress(ProcessLookupError):
             os.kill(pid, harm)
     _, complaints = client.communicate(timeout=200)
     assert client.returncode == 0, complaints
