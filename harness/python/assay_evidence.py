@@ -87,10 +87,11 @@ class Evidence:
     def pytest_runtest_call(self, item: Any) -> None:
         plugins = item.config.pluginmanager
         has_loop = plugins.hasplugin("pytest_asyncio.plugin") or plugins.hasplugin("pytest_asyncio")
-        is_classic = isinstance(item.instance, unittest.TestCase)
+        instance = item.instance  # pytest 7 finds it through the body, which is about to be wrapped
+        is_classic = isinstance(instance, unittest.TestCase)
         item.obj = self.observed(item.obj, has_loop or is_classic)
         if is_classic:
-            setattr(item.instance, item.name, item.obj)
+            setattr(instance, item.name, item.obj)
 
     def pytest_runtest_makereport(self, item: Any, call: Any) -> pytest.TestReport:
         """Stands in for pytest's own report, whose traceback is slow and would go unread."""
