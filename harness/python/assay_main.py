@@ -23,6 +23,18 @@ GUARDED = [
     "assay_private",
     "assay_guard",
 ]
+HIGHLIGHTER = [
+    f"pygments{part}"
+    for part in (
+        "",
+        ".formatters",
+        ".formatters.terminal",
+        ".lexer",
+        ".lexers",
+        ".lexers.diff",
+        ".lexers.python",
+    )
+]
 MODULES = {
     "cases": [*SHARED, "assay_cases"],
     "script": [*GUARDED, "assay_script"],
@@ -42,6 +54,22 @@ def load(names: list[str]) -> ModuleType:
     return module
 
 
+def import_pytest() -> None:
+    """Without the syntax highlighter, which takes a fifth of the time and has nothing to colour."""
+
+    class Absent(ModuleType):
+        def __getattr__(self, name: str) -> type:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            return object
+
+    absent = [name for name in HIGHLIGHTER if "pygments" not in sys.modules]
+    sys.modules.update((name, Absent(name)) for name in absent)
+    __import__("pytest")
+    for name in absent:
+        del sys.modules[name]
+
+
 def main() -> None:
     gc.disable()  # start-up makes no garbage to speak of
     kind, library_path, preload = sys.argv[1:]
@@ -49,6 +77,8 @@ def main() -> None:
     sys.path += [entry for entry in library_path.split(":") if entry and entry not in sys.path]
     for name in filter(None, preload.split(",")):
         __import__(name)
+    if kind == "unit":
+        import_pytest()
     load(MODULES[kind]).main()
 
 
