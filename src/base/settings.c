@@ -110,7 +110,7 @@ static bool load_file(GError **error) {
         return false;
     g_autoptr(GBytes) content = bytes_without_bom(raw);
     g_autofree char *text = bytes_to_text(content);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
     for (int i = 0; lines[i]; i++) {
         g_autofree char *origin = g_strdup_printf("%s:%d", path, i + 1);
         if (!load_line(lines[i], origin, error))

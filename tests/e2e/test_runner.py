@@ -251,7 +251,7 @@ def test_a_challenge_beneath_a_mounted_prefix_is_hidden(tmp_path):
 
 @pytest.mark.parametrize("text", ["jobs = many", "no-such = 1", "jobs"])
 def test_a_bad_setting_is_refused_with_its_line(tmp_path, text):
-    write_tree(tmp_path, {"settings": f"\ufeff# A comment\r\nTime_Limit = 2\r\n\r\n{text}"})
+    write_tree(tmp_path, {"settings": f"\ufeff# A comment\rTime_Limit = 2\r\n\r\n{text}"})
     finished = assay("doctor", "--settings", tmp_path / "settings")
     assert finished.returncode == 2
     assert f"{tmp_path}/settings:4:" in finished.stderr
