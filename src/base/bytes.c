@@ -16,10 +16,6 @@ GBytes *bytes_from_text(const char *text) {
     return g_bytes_new(text, strlen(text));
 }
 
-GBytes *bytes_take_text(char *text) {
-    return g_bytes_new_take(text, strlen(text));
-}
-
 GBytes *bytes_ref(GBytes *bytes) {
     return bytes ? g_bytes_ref(bytes) : NULL;
 }

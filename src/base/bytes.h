@@ -11,7 +11,6 @@ typedef struct {
 
 Span bytes_span(GBytes *bytes);
 GBytes *bytes_from_text(const char *text);
-GBytes *bytes_take_text(char *text);
 GBytes *bytes_ref(GBytes *bytes);
 /* Valid UTF-8 without NUL, for showing; anything else becomes U+FFFD. */
 char *bytes_to_text(GBytes *bytes);
