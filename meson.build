@@ -32,11 +32,28 @@ engine_libraries = [
   dependency('threads'),
   cc.find_library('m'),
 ]
-front_libraries = [dependency('libarchive'), dependency('libcurl'), dependency('yaml-0.1')]
+front_libraries = [
+  dependency('hiredis'),
+  dependency('libarchive'),
+  dependency('libcurl'),
+  dependency('libevent'),
+  dependency('libevent_pthreads'),
+  dependency('libpq'),
+  dependency('sqlite3'),
+  dependency('yaml-0.1'),
+]
 
-foreach folder : ['base', 'sandbox', 'runner', 'dispatch', 'challenge', 'grading', 'llm', 'app', 'cli']
+# While several people add files, sources are found by name.
+foreach folder : ['base', 'sandbox', 'runner']
   subdir('src' / folder)
 endforeach
+front_sources = files(
+  run_command(
+    'sh', '-c', 'find src/dispatch src/challenge src/grading src/llm src/store src/app src/http -name "*.c" | sort',
+    check: false,
+  ).stdout().split(),
+)
+cli_sources = files(run_command('find', 'src/cli', '-name', '*.c', '!', '-name', 'main.c', check: true).stdout().split())
 
 # The runner links the engine alone, so it starts without the libraries for HTTP and archives.
 engine = declare_dependency(
@@ -52,7 +69,7 @@ engine = declare_dependency(
 front = declare_dependency(
   link_with: static_library(
     'front',
-    [dispatch_sources, challenge_sources, grading_sources, llm_sources, app_sources],
+    [front_sources],
     dependencies: [engine, front_libraries],
   ),
   dependencies: [engine, front_libraries],
@@ -71,7 +88,7 @@ shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden'
 executable('assay-probe', 'harness/checkup/probe.c', kwargs: unsanitized)
 
 # The program finds what it ships with beside itself.
-foreach folder : ['harness', 'examples']
+foreach folder : ['api', 'harness', 'examples']
   run_command(
     'ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder,
     check: true,

@@ -1,4 +1,0 @@
-dispatch_sources = files(
-  'local.c',
-  'runner_process.c',
-)
