@@ -134,7 +134,7 @@ class ScriptRun {
     try {
       loader.open(entry);
     } catch (error) {
-      return this.#end([this.#key, "syntax", describeSyntax(/** @type {Error} */ (error))]);
+      return this.#end([this.#proof, "syntax", describeSyntax(/** @type {Error} */ (error))]);
     }
     const words = wordsOf(script);
     const shared = [...wordsOf(readFileSync(entry, "utf8"))].filter(

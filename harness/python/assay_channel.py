@@ -79,7 +79,7 @@ def script_reporter(parcel: Parcel) -> Callable[..., None]:
 
     def report(word: str, *message: str) -> None:
         flush_output()
-        send(b"%s\t%s\n" % (proof if word == "pass" else key, encode(word, *message)))
+        send(b"%s\t%s\n" % (proof if word in ("pass", "syntax") else key, encode(word, *message)))
         _exit(0)
 
     return only_from_this_process(report)

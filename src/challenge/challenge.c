@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/list.h"
+#include "challenge/contract.h"
 
 static void test_free(void *data) {
     Test *test = data;
@@ -229,6 +230,8 @@ static char *version_of(const Challenge *challenge) {
     digest_init(&digest);
     digest_add_text(&digest, test_kind_name(challenge->kind));
     digest_add_text(&digest, challenge->statement);
+    if (challenge->contract != CONTRACT_PROGRAM)
+        digest_add_text(&digest, contract_name(challenge->contract));
     FOR_EACH (Variant, variant, challenge->variants)
         if (!variant->implied)
             digest_variant(&digest, variant);
@@ -254,7 +257,12 @@ void challenge_finish(Challenge *challenge) {
         if (challenge->kind == TEST_CASES && !challenge_variant(challenge, language))
             challenge_add_variant(challenge, language)->implied = true;
     g_ptr_array_sort(challenge->cases, visible_first);
-    FOR_EACH (Variant, variant, challenge->variants)
+    FOR_EACH (Variant, variant, challenge->variants) {
         g_ptr_array_sort(variant->tests, visible_first);
+        /* Only a starter shows an author what to define. */
+        if (challenge->contract == CONTRACT_SOLVE && !variant->starter->len)
+            files_add_text(variant->starter, variant->entry_name,
+                           contract_starter(CONTRACT_SOLVE, variant->language));
+    }
     challenge->version = version_of(challenge);
 }

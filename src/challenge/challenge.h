@@ -96,12 +96,20 @@ typedef struct {
     int64_t step_ms;
 } TimeRule;
 
+/* How a solution meets its cases; challenge/contract.h applies it. */
+typedef enum {
+    CONTRACT_PROGRAM, /* it reads standard input and writes standard output */
+    CONTRACT_SOLVE,   /* its function `solve` takes the input and returns the output */
+    CONTRACT_COUNT,
+} Contract;
+
 typedef struct {
     char *id; /* a sample's task_id; unique in its suite */
     char *title;
     char *statement; /* "" where the prefix says it all */
     GStrv tags;
     TestKind kind;
+    Contract contract;
     GPtrArray *variants; /* Variant; never empty; those that are not implied come first */
     GPtrArray *cases;    /* Test: shared by all languages, the visible ones first */
     Checker checker;

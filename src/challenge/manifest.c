@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/list.h"
+#include "challenge/contract.h"
 
 enum {
     FORMAT_VERSION = 1,
@@ -98,6 +99,15 @@ static void read_weights(const Fields *manifest, Challenge *challenge, const GPt
     }
 }
 
+static void read_contract(const Fields *manifest, Challenge *challenge) {
+    const char *name = field_text(manifest, "contract", NULL);
+    if (name && challenge->kind != TEST_CASES)
+        fields_fail(manifest, "contract", "only a challenge with cases has a contract");
+    else if (name && !contract_parse(name, &challenge->contract))
+        fields_fail(manifest, "contract", "\"contract\" must be program or solve, not \"%s\"",
+                    name);
+}
+
 void manifest_apply(const Fields *manifest, Challenge *challenge) {
     if (field_number(manifest, "format", FORMAT_VERSION, 1, 1e9) != FORMAT_VERSION)
         fields_fail(manifest, "format", "this assay reads format %d only", FORMAT_VERSION);
@@ -107,6 +117,7 @@ void manifest_apply(const Fields *manifest, Challenge *challenge) {
         read_checker(manifest, &challenge->checker);
     else if (field_is_set(manifest, "checker"))
         fields_fail(manifest, "checker", "only a challenge with cases has a checker");
+    read_contract(manifest, challenge);
     Limits limits = limits_default(challenge->kind);
     manifest_read_limits(manifest, &limits);
     g_autoptr(GPtrArray) tests = all_tests(challenge);

@@ -4,7 +4,7 @@
 #include "challenge/challenge.h"
 #include "challenge/fields.h"
 
-#define MANIFEST_KEYS "format, title, tags, kind, limits, weights, checker"
+#define MANIFEST_KEYS "format, title, tags, kind, limits, weights, checker, contract"
 
 enum {
     MOST_WEIGHT = 1000000

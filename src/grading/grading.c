@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/list.h"
 #include "base/settings.h"
+#include "challenge/contract.h"
 
 enum {
     EXCERPT_BYTES = 64 * 1024,
@@ -71,6 +72,8 @@ static void add_solution(Job *job, const Grading *grading, const GPtrArray *solu
         if (!files_find(job->files, file->name) && !belongs_to_challenge(grading, file->name))
             files_add(job->files, file->name, file->content)->executable = file->executable;
     files_extend(job->files, grading->variant->support);
+    if (grading->challenge->contract == CONTRACT_SOLVE)
+        contract_add_caller(grading->variant->language, job->files);
 }
 
 Job *grading_job(const Grading *grading, const GPtrArray *solution) {

@@ -164,6 +164,16 @@ static void keep_start(GBytes **stream) {
     *stream = g_bytes_new(all.data, KEPT_OUTPUT_BYTES);
 }
 
+/* The first run shows whether the solution parses. If a hidden one could say so too, a solution
+ * that has seen hidden tests could choose a verdict that has no score and shows its message. */
+static void deny_compile_error(RunOutcome *outcome) {
+    if (outcome->verdict == VERDICT_COMPILE_ERROR)
+        outcome->verdict = VERDICT_RUNTIME_ERROR;
+    FOR_EACH (TestOutcome, test, outcome->tests)
+        if (test->verdict == VERDICT_COMPILE_ERROR)
+            test->verdict = VERDICT_RUNTIME_ERROR;
+}
+
 bool execution_run(Execution *execution, unsigned index) {
     Task *task = &execution->task;
     const JobRun *run = task->job->runs->pdata[index];
@@ -176,6 +186,8 @@ bool execution_run(Execution *execution, unsigned index) {
     else if (!run_program(task, run, program, outcome, &error) ||
              !checker_judge(task, run, outcome, &error))
         record_fault(execution, error);
+    if (run->hidden && index > 0)
+        deny_compile_error(outcome);
     if (run->expected) {
         keep_start(&outcome->out);
         keep_start(&outcome->err);

@@ -153,8 +153,10 @@ static void read_script_record(Testimony *testimony, Span line, unsigned number,
     g_autoptr(GPtrArray) parts = split(body_of(line));
     const Word *word = find_word(test_words, parts->pdata[0]);
     word = word ? word : find_word(run_words, parts->pdata[0]);
-    if (number > 0 || !word ||
-        !has_tag(line, word->verdict == VERDICT_ACCEPTED ? secrets.proof : secrets.key)) {
+    /* A failure shows the key, so the key must not vouch for "none of the solution has run". */
+    bool needs_proof =
+        word && (word->verdict == VERDICT_ACCEPTED || word->verdict == VERDICT_COMPILE_ERROR);
+    if (number > 0 || !word || !has_tag(line, needs_proof ? secrets.proof : secrets.key)) {
         reject_record(testimony);
         return;
     }

@@ -89,6 +89,17 @@ static void test_only_the_proof_passes_a_script(void) {
     }
 }
 
+static void test_only_the_proof_says_that_nothing_ran(void) {
+    static const char honest[] = "begin\n" PROOF "\tsyntax\tline 1\n",
+                      relabelled[] = "begin\n" KEY "\tsyntax\tline 1\n";
+    g_auto(Testimony) first;
+    read_text(&first, honest, strlen(honest), TEST_SCRIPT);
+    g_assert_cmpint(first.verdict, ==, VERDICT_COMPILE_ERROR);
+    g_auto(Testimony) second;
+    read_text(&second, relabelled, strlen(relabelled), TEST_SCRIPT);
+    g_assert_true(second.tampered && verdict_is_trusted(second.verdict));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/testimony/an honest run", test_honest_run);
@@ -97,5 +108,7 @@ int main(int argc, char **argv) {
                     test_a_dropped_or_repeated_record_is_noticed);
     g_test_add_func("/testimony/only the proof passes a script",
                     test_only_the_proof_passes_a_script);
+    g_test_add_func("/testimony/only the proof says that nothing ran",
+                    test_only_the_proof_says_that_nothing_ran);
     return g_test_run();
 }

@@ -1,0 +1,6 @@
+class CandidateSolution {
+    String solve(String input) {
+        // Return "PASSED" or "REJECTED".
+        return "";
+    }
+}

@@ -1,0 +1,3 @@
+title: "Practice: add the numbers"
+tags: [practice]
+contract: solve

@@ -1,0 +1,5 @@
+class CandidateSolution {
+    String solve(String input) {
+        return "";
+    }
+}

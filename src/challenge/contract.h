@@ -1,0 +1,15 @@
+/* The `solve` contract: a solution to cases is one function from the input to the output. */
+#pragma once
+
+#include "challenge/challenge.h"
+
+#define CONTRACT_FUNCTION "solve"
+#define CONTRACT_JAVA_CLASS "CandidateSolution"
+
+const char *contract_name(Contract contract);
+bool contract_parse(const char *name, Contract *contract);
+/* Code that compiles and answers nothing. */
+const char *contract_starter(Contract contract, const Language *language);
+/* Makes a program of a solution's files. The solution keeps its line numbers, and what `solve`
+ * prints goes to standard error. */
+void contract_add_caller(const Language *language, GPtrArray *files);
