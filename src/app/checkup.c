@@ -158,7 +158,7 @@ static bool check_protections(Dispatcher *dispatcher, GPtrArray *findings, GErro
 }
 
 GPtrArray *checkup_run(GError **error) {
-    g_autoptr(Dispatcher) dispatcher = dispatcher_start(NULL, error);
+    g_autoptr(Dispatcher) dispatcher = dispatcher_start_local(NULL, error);
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func(finding_free);
     bool ok = dispatcher && check_protections(dispatcher, findings, error);
     for (const Language *language = languages; ok && language->name; language++)

@@ -31,7 +31,7 @@ struct Grader {
     GAsyncQueue *mailbox;
     GHashTable *pending; /* key to Pending */
     GQueue queue;
-    unsigned submitted, most_submitted;
+    unsigned submitted;
     GHashTable *known; /* key to the Place of its grade */
     Journal *grades;
     GMutex lock;
@@ -54,7 +54,6 @@ Grader *grader_new(Dispatcher *dispatcher, GAsyncQueue *mailbox) {
     grader->mailbox = mailbox;
     grader->pending = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, pending_free);
     grader->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    grader->most_submitted = JOBS_PER_SLOT * dispatcher_slots(dispatcher);
     g_mutex_init(&grader->lock);
     g_cond_init(&grader->returned);
     return grader;
@@ -97,7 +96,8 @@ static void on_outcome(Outcome *outcome, void *data) {
 }
 
 static void submit_queued(Grader *grader) {
-    while (grader->submitted < grader->most_submitted && grader->queue.length > 0) {
+    while (grader->submitted < JOBS_PER_SLOT * dispatcher_slots(grader->dispatcher) &&
+           grader->queue.length > 0) {
         Pending *pending = g_queue_pop_head(&grader->queue);
         g_autoptr(Job) job = grading_job(&pending->grading, pending->solution);
         grader->submitted++;

@@ -1,14 +1,14 @@
 /* Dispatch to a runner on this machine, which is replaced if it dies. */
-#include "dispatch/dispatch.h"
+#include "dispatch/backend.h"
 
-#include <signal.h>
 #include <sys/socket.h>
 
 #include "base/list.h"
 #include "dispatch/runner_process.h"
 
 enum {
-    MOST_RUNNERS_PER_JOB = 3
+    MOST_RUNNERS_PER_JOB = 3,
+    RESTART_PAUSE_US = 5 * G_USEC_PER_SEC,
 };
 
 typedef struct {
@@ -19,11 +19,10 @@ typedef struct {
     bool cancelled;
 } Pending;
 
-struct Dispatcher {
+typedef struct {
+    Dispatcher base;
     GStrv hidden;
-    unsigned slots;
-    char *shortfalls;
-    GThread *reader;
+    GThread *reader, *surveyor;
     /* Held to write to the runner or to replace it. The reader needs only `lock` for an outcome,
      * so a writer that is blocked never holds outcomes up. */
     GMutex writing;
@@ -33,7 +32,9 @@ struct Dispatcher {
     GTree *pending; /* by id */
     uint64_t last_id;
     bool stopping;
-};
+    char *failure;  /* why the runner could not be replaced */
+    json_t *survey; /* NULL until it is done */
+} Local;
 
 static void pending_clear(void *data) {
     message_free(((Pending *)data)->message);
@@ -47,11 +48,11 @@ static int compare_ids(const void *a, const void *b) {
     return (a > b) - (a < b);
 }
 
-static void complete(Dispatcher *dispatcher, uint64_t id, Outcome *outcome) {
-    g_mutex_lock(&dispatcher->lock);
-    Pending *pending = g_tree_lookup(dispatcher->pending, GSIZE_TO_POINTER(id));
-    g_tree_remove(dispatcher->pending, GSIZE_TO_POINTER(id));
-    g_mutex_unlock(&dispatcher->lock);
+static void complete(Local *local, uint64_t id, Outcome *outcome) {
+    g_mutex_lock(&local->lock);
+    Pending *pending = g_tree_lookup(local->pending, GSIZE_TO_POINTER(id));
+    g_tree_remove(local->pending, GSIZE_TO_POINTER(id));
+    g_mutex_unlock(&local->lock);
     if (!pending) {
         outcome_free(outcome);
         return;
@@ -60,12 +61,12 @@ static void complete(Dispatcher *dispatcher, uint64_t id, Outcome *outcome) {
     pending_unref(pending);
 }
 
-static void read_outcomes(Dispatcher *dispatcher) {
-    for (Message *message; (message = message_receive(dispatcher->runner->replies, NULL));
+static void read_outcomes(Local *local) {
+    for (Message *message; (message = message_receive(local->runner->replies, NULL));
          message_free(message)) {
         g_autoptr(GError) error = NULL;
         Outcome *outcome = message_to_outcome(message, &error);
-        complete(dispatcher, message->id, outcome ? outcome : outcome_unavailable(error->message));
+        complete(local, message->id, outcome ? outcome : outcome_unavailable(error->message));
     }
 }
 
@@ -75,137 +76,137 @@ static gboolean collect(G_GNUC_UNUSED void *id, void *pending, void *list) {
 }
 
 /* Sends the unfinished jobs to a new runner, and gives up those that cannot go there. */
-static void recover(Dispatcher *dispatcher) {
+static void recover(Local *local) {
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new_with_free_func(pending_unref);
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
-    g_mutex_lock(&dispatcher->writing);
-    g_clear_pointer(&dispatcher->runner, runner_process_free);
-    g_mutex_lock(&dispatcher->lock);
-    g_tree_foreach(dispatcher->pending, collect, unfinished);
-    bool stopping = dispatcher->stopping;
-    g_mutex_unlock(&dispatcher->lock);
+    g_mutex_lock(&local->writing);
+    g_clear_pointer(&local->runner, runner_process_free);
+    g_mutex_lock(&local->lock);
+    g_tree_foreach(local->pending, collect, unfinished);
+    bool stopping = local->stopping;
+    g_mutex_unlock(&local->lock);
     if (!stopping)
-        dispatcher->runner = runner_process_start((const char *const *)dispatcher->hidden, &error);
+        local->runner = runner_process_start((const char *const *)local->hidden, &error);
+    g_mutex_lock(&local->lock);
+    g_free(local->failure);
+    local->failure = error ? g_strdup(error->message) : NULL;
+    g_mutex_unlock(&local->lock);
     FOR_EACH (Pending, pending, unfinished) {
-        if (dispatcher->runner && !pending->cancelled && ++pending->runners < MOST_RUNNERS_PER_JOB)
-            (void)message_send(dispatcher->runner->socket, pending->message);
+        if (local->runner && !pending->cancelled && ++pending->runners < MOST_RUNNERS_PER_JOB)
+            (void)message_send(local->runner->socket, pending->message);
         else
             g_ptr_array_add(lost, pending);
     }
-    g_mutex_unlock(&dispatcher->writing);
+    g_mutex_unlock(&local->writing);
     FOR_EACH (Pending, pending, lost) {
         const char *why = stopping || pending->cancelled ? "cancelled" : "the runner keeps dying";
-        complete(dispatcher, pending->message->id,
-                 outcome_unavailable(error ? error->message : why));
+        complete(local, pending->message->id, outcome_unavailable(error ? error->message : why));
     }
 }
 
 /* Returns false when there will be no more work. */
-static bool await_work(Dispatcher *dispatcher) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&dispatcher->lock);
-    while (!dispatcher->stopping && !g_tree_nnodes(dispatcher->pending))
-        g_cond_wait(&dispatcher->changed, &dispatcher->lock);
-    return g_tree_nnodes(dispatcher->pending) > 0;
+static bool await_work(Local *local) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&local->lock);
+    /* A server that is not ready is sent no job, so it cannot wait for one to try again. */
+    int64_t retry_us = local->failure ? g_get_monotonic_time() + RESTART_PAUSE_US : G_MAXINT64;
+    while (!local->stopping && !g_tree_nnodes(local->pending))
+        if (!g_cond_wait_until(&local->changed, &local->lock, retry_us))
+            return true;
+    return g_tree_nnodes(local->pending) > 0;
 }
 
 static void *serve(void *data) {
-    Dispatcher *dispatcher = data;
-    /* Signal handlers belong to the caller's threads. */
-    sigset_t signals;
-    sigfillset(&signals);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    Local *local = data;
     for (;;) {
-        if (dispatcher->runner)
-            read_outcomes(dispatcher);
-        if (!await_work(dispatcher))
+        if (local->runner)
+            read_outcomes(local);
+        if (!await_work(local))
             return NULL;
-        recover(dispatcher);
+        recover(local);
     }
 }
 
-Dispatcher *dispatcher_start(const char *const *hidden, GError **error) {
-    RunnerProcess *runner = runner_process_start(hidden, error);
-    if (!runner)
-        return NULL;
-    Dispatcher *dispatcher = g_new0(Dispatcher, 1);
-    dispatcher->hidden = g_strdupv((char **)hidden);
-    dispatcher->slots = runner->slots;
-    dispatcher->shortfalls = g_strdup(runner->shortfalls);
-    dispatcher->runner = runner;
-    dispatcher->pending = g_tree_new(compare_ids);
-    dispatcher->reader = g_thread_new("dispatcher", serve, dispatcher);
-    return dispatcher;
-}
-
-void dispatcher_free(Dispatcher *dispatcher) {
-    if (!dispatcher)
-        return;
-    g_mutex_lock(&dispatcher->writing);
-    g_mutex_lock(&dispatcher->lock);
-    dispatcher->stopping = true;
-    g_cond_signal(&dispatcher->changed);
-    g_mutex_unlock(&dispatcher->lock);
-    if (dispatcher->runner)
-        shutdown(dispatcher->runner->socket, SHUT_RDWR);
-    g_mutex_unlock(&dispatcher->writing);
-    g_thread_join(dispatcher->reader);
-    runner_process_free(dispatcher->runner);
-    g_tree_unref(dispatcher->pending);
-    g_strfreev(dispatcher->hidden);
-    g_free(dispatcher->shortfalls);
-    g_free(dispatcher);
-}
-
-unsigned dispatcher_slots(const Dispatcher *dispatcher) {
-    return dispatcher->slots;
-}
-
-const char *dispatcher_shortfalls(const Dispatcher *dispatcher) {
-    return dispatcher->shortfalls;
+static void stop(Dispatcher *dispatcher) {
+    Local *local = (Local *)dispatcher;
+    if (local->surveyor)
+        g_thread_join(local->surveyor);
+    g_mutex_lock(&local->writing);
+    g_mutex_lock(&local->lock);
+    local->stopping = true;
+    g_cond_signal(&local->changed);
+    g_mutex_unlock(&local->lock);
+    if (local->runner)
+        shutdown(local->runner->socket, SHUT_RDWR);
+    g_mutex_unlock(&local->writing);
+    g_thread_join(local->reader);
+    runner_process_free(local->runner);
+    g_tree_unref(local->pending);
+    g_strfreev(local->hidden);
+    g_free(local->failure);
+    json_decref(local->survey);
 }
 
 /* A message that cannot be sent is sent again by recover(). */
-uint64_t dispatcher_submit(Dispatcher *dispatcher, const Job *job, OutcomeHandler handler,
-                           void *data) {
+static uint64_t submit(Dispatcher *dispatcher, const Job *job, OutcomeHandler handler, void *data) {
+    Local *local = (Local *)dispatcher;
     Pending *pending = g_atomic_rc_box_new0(Pending);
     *pending = (Pending){message_of_job(0, job), handler, data};
-    g_autoptr(GMutexLocker) writing = g_mutex_locker_new(&dispatcher->writing);
-    g_mutex_lock(&dispatcher->lock);
-    uint64_t id = pending->message->id = ++dispatcher->last_id;
-    g_tree_insert(dispatcher->pending, GSIZE_TO_POINTER(id), g_atomic_rc_box_acquire(pending));
-    g_cond_signal(&dispatcher->changed);
-    g_mutex_unlock(&dispatcher->lock);
-    if (dispatcher->runner)
-        (void)message_send(dispatcher->runner->socket, pending->message);
+    g_autoptr(GMutexLocker) writing = g_mutex_locker_new(&local->writing);
+    g_mutex_lock(&local->lock);
+    uint64_t id = pending->message->id = ++local->last_id;
+    g_tree_insert(local->pending, GSIZE_TO_POINTER(id), g_atomic_rc_box_acquire(pending));
+    g_cond_signal(&local->changed);
+    g_mutex_unlock(&local->lock);
+    if (local->runner)
+        (void)message_send(local->runner->socket, pending->message);
     pending_unref(pending);
     return id;
 }
 
-void dispatcher_cancel(Dispatcher *dispatcher, uint64_t id) {
-    g_autoptr(GMutexLocker) writing = g_mutex_locker_new(&dispatcher->writing);
-    g_mutex_lock(&dispatcher->lock);
-    Pending *pending = g_tree_lookup(dispatcher->pending, GSIZE_TO_POINTER(id));
+static void cancel(Dispatcher *dispatcher, uint64_t id) {
+    Local *local = (Local *)dispatcher;
+    g_autoptr(GMutexLocker) writing = g_mutex_locker_new(&local->writing);
+    g_mutex_lock(&local->lock);
+    Pending *pending = g_tree_lookup(local->pending, GSIZE_TO_POINTER(id));
     if (pending)
         pending->cancelled = true;
-    g_mutex_unlock(&dispatcher->lock);
+    g_mutex_unlock(&local->lock);
     g_autoptr(Message) message = message_new(MESSAGE_CANCEL, id);
-    if (pending && dispatcher->runner)
-        (void)message_send(dispatcher->runner->socket, message);
+    if (pending && local->runner)
+        (void)message_send(local->runner->socket, message);
 }
 
-static void hand_over(Outcome *outcome, void *queue) {
-    g_async_queue_push(queue, outcome);
-    g_async_queue_unref(queue);
+static void *take_survey(void *data) {
+    Local *local = data;
+    json_t *survey = dispatcher_survey(&local->base);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&local->lock);
+    local->survey = survey;
+    return NULL;
 }
 
-Outcome *dispatcher_run(Dispatcher *dispatcher, const Job *job) {
-    g_autoptr(GAsyncQueue) queue = g_async_queue_new();
-    dispatcher_submit(dispatcher, job, hand_over, g_async_queue_ref(queue));
-    return g_async_queue_pop(queue);
+static char *describe(Dispatcher *dispatcher, json_t *runners) {
+    Local *local = (Local *)dispatcher;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&local->lock);
+    if (!local->surveyor)
+        local->surveyor = backend_thread("survey", take_survey, local);
+    if (!local->failure)
+        json_array_append_new(runners,
+                              runner_card("local", g_get_host_name(), dispatcher->slots,
+                                          (unsigned)g_tree_nnodes(local->pending), local->survey));
+    return g_strdup(local->failure);
 }
 
-Outcome *dispatcher_probe(Dispatcher *dispatcher, const char *language) {
-    g_autoptr(Job) job = job_new(language, TEST_CASES);
-    return dispatcher_run(dispatcher, job);
+Dispatcher *dispatcher_start_local(const char *const *hidden, GError **error) {
+    static const Backend backend = {"local", submit, cancel, describe, stop};
+    RunnerProcess *runner = runner_process_start(hidden, error);
+    if (!runner)
+        return NULL;
+    Local *local = g_new0(Local, 1);
+    local->base = (Dispatcher){&backend, runner->slots, g_strdup(runner->shortfalls)};
+    local->hidden = g_strdupv((char **)hidden);
+    local->runner = runner;
+    local->pending = g_tree_new(compare_ids);
+    local->reader = backend_thread("dispatcher", serve, local);
+    return &local->base;
 }

@@ -32,6 +32,7 @@ static char *key_of(const Job *job, const JobRun *run, bool with_solution) {
     if (with_solution) {
         digest_add_files(&digest, job->files);
         digest_add_strings(&digest, job->compiler_options);
+        digest_add_number(&digest, job->compiles_entry_alone);
         digest_add_strings(&digest, job->exports);
     }
     if (run) {

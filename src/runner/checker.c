@@ -43,7 +43,8 @@ static bool ask_program(const Task *task, const JobRun *run, GBytes *output, cha
                         GError **error) {
     const Checker *checker = &task->job->checker;
     g_autoptr(Job) job = checker_job(checker, run, output);
-    Task checking = {job, toolchain_of(language_find(checker->language), error), task->cancel_fd};
+    Task checking = {job, toolchain_of(language_find_runnable(checker->language), error),
+                     task->cancel_fd};
     g_autoptr(Program) program = checking.toolchain ? builds_get(&checking, NULL, error) : NULL;
     if (!program)
         return false;

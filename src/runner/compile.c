@@ -56,6 +56,8 @@ static bool try_step(const Order *order, void *data, GError **error) {
         reject(compilation->program, report, limits);
         return true;
     }
+    if (step->keeps_folder)
+        box_take_all(lease->box, limits->disk_kb, compilation->outputs);
     for (const char *const *name = step->outputs; name && *name; name++)
         box_take(lease->box, *name, limits->disk_kb, compilation->outputs);
     return true;

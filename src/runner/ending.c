@@ -1,5 +1,6 @@
 #include "runner/ending.h"
 
+#include <signal.h>
 #include <string.h>
 
 typedef struct {
@@ -24,12 +25,17 @@ static const Excess excesses[] = {
                        "MiB"},
 };
 
+static const Excess file_excess = {VERDICT_OUTPUT_LIMIT_EXCEEDED, "file size",
+                                   offsetof(Limits, file_kb), 1, "KiB"};
+
 Ending ending_of(const BoxReport *report, const Limits *limits, bool harnessed) {
     BoxState state = report->state;
     if (state == BOX_EXITED && harnessed && report->exit_code == EXIT_OUT_OF_MEMORY)
         state = BOX_OVER_MEMORY;
     const Excess *excess = &excesses[state];
     Ending ending = {VERDICT_RUNTIME_ERROR};
+    if (state == BOX_OVER_DISK && report->signal == SIGXFSZ && limits->file_kb)
+        excess = &file_excess;
     if (excess->name) {
         int64_t limit = *(const int64_t *)((const char *)limits + excess->field);
         ending.verdict = excess->verdict;

@@ -65,7 +65,7 @@ static bool check_job(const Job *job, const Language *language, GError **error) 
         return fail(error, ERROR_INPUT, "the job has no solution");
     const Checker *checker = &job->checker;
     if (checker->kind == CHECKER_PROGRAM &&
-        !(checker->language && language_find(checker->language) && checker->files->len))
+        !(checker->language && language_find_runnable(checker->language) && checker->files->len))
         return fail(error, ERROR_INPUT, "the checker needs a known language and a file");
     FOR_EACH (JobRun, run, job->runs)
         if (run->limits.memory_kb < (int64_t)language->least_memory_mib * 1024)
@@ -79,18 +79,18 @@ static bool expect_runs(Execution *execution, int64_t delay_us, GError **error) 
     const GPtrArray *runs = execution->job->runs;
     if (!runs->len)
         return true;
-    const Limits *limits = &((JobRun *)runs->pdata[0])->limits;
+    const JobRun *first = runs->pdata[0];
     g_auto(Command) command;
     command_init(&command);
     Task *task = &execution->task;
-    if (!task->toolchain->language->driver->command(task, limits, &command, error))
+    if (!run_command(task, first, &command, error))
         return false;
-    pool_expect(&(Recipe){task->toolchain, &command, limits}, runs->len, delay_us);
+    pool_expect(&(Recipe){task->toolchain, &command, &first->limits}, runs->len, delay_us);
     return true;
 }
 
 static bool prepare(Execution *execution, GError **error) {
-    const Language *language = language_find(execution->job->language);
+    const Language *language = language_find_runnable(execution->job->language);
     if (!check_job(execution->job, language, error) ||
         !(execution->task.toolchain = toolchain_of(language, error)))
         return false;
@@ -150,8 +150,10 @@ static bool build(Execution *execution, GError **error) {
 
 unsigned execution_build(Execution *execution) {
     g_autoptr(GError) error = NULL;
+    int64_t began_us = g_get_monotonic_time();
     if (!has_fault(execution) && !build(execution, &error))
         record_fault(execution, error);
+    execution->outcome->build_us = g_get_monotonic_time() - began_us;
     bool runnable = !has_fault(execution) && execution->outcome->verdict == VERDICT_ACCEPTED;
     return runnable ? execution->job->runs->len : 0;
 }

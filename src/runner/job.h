@@ -52,6 +52,7 @@ typedef struct {
     bool hidden; /* if its tests do not compile against the solution, they fail without a log */
     Limits limits;
     GStrv arguments;
+    bool merges_streams;     /* stderr goes where stdout does */
     GBytes *input;           /* cases */
     GBytes *expected;        /* cases; NULL accepts any output */
     GStrv checker_arguments; /* cases: after the checker program's own */
@@ -64,6 +65,7 @@ typedef struct {
     TestKind kind;
     GPtrArray *files; /* the solution; the first is its entry file */
     GStrv compiler_options;
+    bool compiles_entry_alone; /* C and C++: other sources count only if included or named */
     GStrv exports; /* script: names that the solution is to define, even if they shadow built-ins */
     GPtrArray *runs;
     Checker checker;

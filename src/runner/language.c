@@ -5,7 +5,7 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 extern const LanguageDriver python_driver, javascript_driver, typescript_driver, java_driver,
-    go_driver, c_driver, cpp_driver, executable_driver;
+    go_driver, c_driver, cpp_driver, bash_driver, scripted_driver, executable_driver;
 
 const Language languages[] = {
     {"python", "Python", "solution.py", WORDS("py", "python3", "py3"), WORDS(".py"), "python", 24,
@@ -22,18 +22,29 @@ const Language languages[] = {
     {0},
 };
 
-static const Language executable = {
-    LANGUAGE_EXECUTABLE, "A built program",   "program", WORDS(NULL),
-    WORDS(NULL),         LANGUAGE_EXECUTABLE, 1,         &executable_driver};
+#define PLAIN(name, title, entry_name, least_memory_mib, driver) \
+    { name, title, entry_name, WORDS(NULL), WORDS(NULL), name, least_memory_mib, driver }
+
+const Language plain_languages[] = {
+    PLAIN(LANGUAGE_BASH, "Bash", "script.sh", 2, &bash_driver),
+    PLAIN(LANGUAGE_SCRIPTED, "Multi-file program", "run", 2, &scripted_driver),
+    PLAIN(LANGUAGE_EXECUTABLE, "A built program", "program", 1, &executable_driver),
+    {0},
+};
 
 const Language *language_find(const char *name) {
-    if (g_str_equal(name, executable.name))
-        return &executable;
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (const Language *language = languages; language->name; language++)
         if (g_str_equal(language->name, lower) || g_strv_contains(language->aliases, lower))
             return language;
     return NULL;
+}
+
+const Language *language_find_runnable(const char *name) {
+    for (const Language *language = plain_languages; language->name; language++)
+        if (g_str_equal(language->name, name))
+            return language;
+    return language_find(name);
 }
 
 const Language *language_of_file(const char *path) {

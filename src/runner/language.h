@@ -37,10 +37,16 @@ typedef struct {
 /* Ends with a row that has no name. */
 extern const Language languages[];
 
-/* Not in the table, since nobody writes in it: the entry file is a program that runs as it is. */
-#define LANGUAGE_EXECUTABLE "executable"
+/* These have no harness, so no challenge is written in them. It ends likewise. */
+extern const Language plain_languages[];
+
+#define LANGUAGE_BASH "bash"
+#define LANGUAGE_SCRIPTED "multi-file"   /* Bash runs the file "compile", if any, and then "run" */
+#define LANGUAGE_EXECUTABLE "executable" /* the entry file is a program that runs as it is */
 
 /* By name or alias, in any letter case; NULL if unknown. */
 const Language *language_find(const char *name);
+/* The same, or a plain language. */
+const Language *language_find_runnable(const char *name);
 const Language *language_of_file(const char *path);
 bool language_supports(const Language *language, TestKind kind);

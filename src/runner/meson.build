@@ -21,6 +21,7 @@ runner_sources = files(
   'languages/node_runtime.c',
   'languages/node_typescript.c',
   'languages/python.c',
+  'languages/shell.c',
   'message.c',
   'message_fields.c',
   'outcome.c',

@@ -31,11 +31,12 @@ typedef struct {
     Verdict verdict;
     char *message;
     char *compile_output;
+    int64_t build_us;
     GPtrArray *runs;    /* RunOutcome, in the job's order */
     char *toolchain;    /* for people: "Python 3.11.7, pytest 9.2.0" */
     char *toolchain_id; /* digest of toolchain, library and harness versions, for the yardstick */
-    char *isolation;    /* "namespaces", "landlock" or "none" */
-    char *accounting;   /* "cgroup2", "cgroup1" or "polling" */
+    char *isolation;    /* "namespaces", "landlock", "none" or "judge0" */
+    char *accounting;   /* "cgroup2", "cgroup1", "polling" or "judge0" */
 } Outcome;
 
 Outcome *outcome_new(void);

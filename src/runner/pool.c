@@ -70,7 +70,9 @@ static Shelf *shelf_for(const Recipe *recipe) {
     }
     if (!plain && holds_a_box(start)) {
         const Limits *limits = recipe->limits;
-        const int64_t fixed_at_start[] = {limits->memory_kb, limits->tasks, limits->disk_kb};
+        const int64_t fixed_at_start[] = {limits->memory_kb, limits->tasks,
+                                          limits->disk_kb,   limits->file_kb,
+                                          limits->stack_kb,  recipe->command->merges_streams};
         digest_add(&digest, fixed_at_start, sizeof fixed_at_start);
     }
     g_autofree char *key = digest_finish(&digest);
@@ -179,7 +181,8 @@ static bool start_box(Lease *lease, const Recipe *recipe, bool piped, GError **e
     Start start = start_of(recipe->command);
     Wiring plain = piped ? WIRING_PIPED : WIRING_PLAIN;
     BoxStart how = {.limits = recipe->limits,
-                    .wiring = start == START_PLAIN ? plain : WIRING_HARNESS};
+                    .wiring = start == START_PLAIN ? plain : WIRING_HARNESS,
+                    .merges_streams = recipe->command->merges_streams};
     if (start == START_FORKED)
         return box_start(lease->box, &how, error);
     g_auto(GStrv) variables = environment_of(recipe->toolchain, recipe->command);

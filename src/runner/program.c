@@ -16,6 +16,7 @@ void command_clear(Command *command) {
 void command_copy(Command *to, const Command *from) {
     command_init(to);
     to->start = from->start;
+    to->merges_streams = from->merges_streams;
     FOR_EACH (char, argument, from->argv)
         command_add(to, argument, NULL);
     FOR_EACH (char, assignment, from->environment)

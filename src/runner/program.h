@@ -22,6 +22,7 @@ struct Command {
     Start start;
     GPtrArray *argv;        /* an absolute path, or one relative to the box's folder, first */
     GPtrArray *environment; /* added to the toolchain's */
+    bool merges_streams;
 };
 
 void command_init(Command *command);
@@ -54,6 +55,7 @@ typedef struct {
     const GPtrArray *files;     /* put in its folder */
     GBytes *input;              /* through a pipe, so it can be read only once; may be NULL */
     const char *const *outputs; /* files to bring back; a missing one is left out */
+    bool keeps_folder;          /* bring back every plain file instead */
 } Step;
 
 /* Appends the compiler's output to program->log and its files to `outputs`. A compiler that fails

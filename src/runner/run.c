@@ -202,11 +202,16 @@ static bool try_run(const Order *order, void *data, GError **error) {
     return true;
 }
 
+bool run_command(Task *task, const JobRun *run, Command *command, GError **error) {
+    command->merges_streams = run->merges_streams;
+    return task->toolchain->language->driver->command(task, &run->limits, command, error);
+}
+
 bool run_program(Task *task, const JobRun *run, const Program *program, RunOutcome *outcome,
                  GError **error) {
     g_auto(Command) command;
     command_init(&command);
-    if (!task->toolchain->language->driver->command(task, &run->limits, &command, error))
+    if (!run_command(task, run, &command, error))
         return false;
     if (command.start == START_PLAIN)
         command_add_all(&command, (const char *const *)run->arguments);

@@ -4,6 +4,8 @@
 #include "runner/outcome.h"
 #include "runner/program.h"
 
+/* How the run is started, which is known before the program is built. */
+bool run_command(Task *task, const JobRun *run, Command *command, GError **error);
 /* Fills in everything but a case's comparison. A solution that its own harness cannot parse gives
  * the verdict COMPILE_ERROR. */
 bool run_program(Task *task, const JobRun *run, const Program *program, RunOutcome *outcome,

@@ -127,7 +127,8 @@ static ControlStart describe(const Box *box, const BoxStart *start, GString *tex
     bool namespaced = launcher->sandbox->tier == TIER_NAMESPACES;
     ControlStart description = {
         .uid = namespaced ? 0 : launcher->uid,
-        .file_kb = start->limits->disk_kb,
+        .file_kb = start->limits->file_kb ? start->limits->file_kb : start->limits->disk_kb,
+        .stack_kb = start->limits->stack_kb,
         .tasks = !box->launcher->cgroup && (namespaced || launcher->uid) ? start->limits->tasks : 0,
     };
     g_auto(GStrv) variables =
@@ -154,6 +155,8 @@ bool box_start(Box *box, const BoxStart *start, GError **error) {
         box->launcher->spent = true;
         return fail_errno(error, ERROR_UNAVAILABLE, "cannot make a pipe");
     }
+    if (start->merges_streams)
+        message.fds[STDERR_FILENO] = message.fds[STDOUT_FILENO];
     box->started_us = g_get_monotonic_time();
     box->running = launcher_send(box->launcher, &message, error);
     return box->running;

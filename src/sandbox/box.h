@@ -52,6 +52,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Box, box_free)
 bool box_put(Box *box, const GPtrArray *files, int64_t disk_kb, GError **error);
 /* Adds the named plain file to `files`, if there is one. The program must have ended. */
 void box_take(const Box *box, const char *name, int64_t most_kb, GPtrArray *files);
+/* Adds every plain file of the working folder, while they fit `most_kb` together. */
+void box_take_all(const Box *box, int64_t most_kb, GPtrArray *files);
 bool box_disk_is_full(const Box *box, const Limits *limits);
 
 typedef enum {
@@ -63,8 +65,9 @@ typedef enum {
 typedef struct {
     const char *const *argv; /* NULL for a fork of the launcher's fork parent */
     const char *const *environment;
-    const Limits *limits; /* memory, tasks and file size are fixed here */
+    const Limits *limits; /* memory, tasks, stack and file size are fixed here */
     Wiring wiring;
+    bool merges_streams; /* stderr is the pipe of stdout */
 } BoxStart;
 
 bool box_start(Box *box, const BoxStart *start, GError **error);

@@ -15,6 +15,10 @@
 #include "sandbox/disguise.h"
 #include "sandbox/process_tree.h"
 
+enum {
+    MOST_TAKEN_PATH = 256 /* which bounds the depth, too */
+};
+
 /* Goes one name at a time, so that no link is followed. Making a file also makes its folders. */
 static int open_in_box(const Box *box, const char *name, int flags, mode_t mode) {
     if (!file_name_is_safe(name))
@@ -74,6 +78,27 @@ void box_take(const Box *box, const char *name, int64_t most_kb, GPtrArray *file
     g_autoptr(GBytes) content = g_bytes_new_take(data, (size_t)MAX(size, 0));
     if (size == status.st_size)
         files_add(files, name, content)->executable = status.st_mode & S_IXUSR;
+}
+
+/* Hard links and holes let files be larger together than the disk that holds them. */
+static void take_folder(const Box *box, DIR *listing, const char *prefix, int64_t *room,
+                        GPtrArray *files) {
+    for (const struct dirent *entry; listing && (entry = folder_next(listing));) {
+        g_autofree char *name = g_strconcat(prefix, entry->d_name, NULL);
+        g_autoptr(DIR) inner =
+            strlen(name) < MOST_TAKEN_PATH ? folder_list(dirfd(listing), entry->d_name) : NULL;
+        g_autofree char *inner_prefix = g_strconcat(name, "/", NULL);
+        take_folder(box, inner, inner_prefix, room, files);
+        unsigned before = files->len;
+        box_take(box, name, *room / 1024, files);
+        if (files->len > before)
+            *room -= (int64_t)g_bytes_get_size(((File *)files->pdata[before])->content);
+    }
+}
+
+void box_take_all(const Box *box, int64_t most_kb, GPtrArray *files) {
+    g_autoptr(DIR) listing = folder_list(box->scratch, WORK_FOLDER);
+    take_folder(box, listing, "", &(int64_t){most_kb * 1024}, files);
 }
 
 bool box_disk_is_full(const Box *box, const Limits *limits) {

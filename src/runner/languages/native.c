@@ -141,7 +141,8 @@ static bool build(Task *task, const JobRun *run, Program *program, GError **erro
         command_add(&compile, "-x", flavour_of(task->toolchain).dialect, NULL);
         command_add_format(&compile, "./%s", ((File *)job->files->pdata[0])->name);
     }
-    add_other_sources(task, &compile);
+    if (!job->compiles_entry_alone)
+        add_other_sources(task, &compile);
     if (job->kind == TEST_SCRIPT && !run)
         command_add(&compile, "-fsyntax-only", NULL);
     command_add_format(&compile, "@%s/options", linking);

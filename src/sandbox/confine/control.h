@@ -52,7 +52,7 @@ typedef struct {
      * no arguments and no environment. */
     int arguments, variables, readable_paths;
     uid_t uid; /* to change to; 0 for no change */
-    int64_t file_kb;
+    int64_t file_kb, stack_kb;
     int64_t tasks; /* 0 where a cgroup counts them, or the user has other processes */
 } ControlStart;
 

@@ -64,6 +64,7 @@ const char *confine_program(const Launch *launch) {
     if (chdir(launch->scratch) < 0 || chdir(WORK_FOLDER) < 0)
         return "entering the working folder";
     if (!lower_limit(RLIMIT_FSIZE, start->file_kb * 1024) ||
+        !lower_limit(RLIMIT_STACK, start->stack_kb * 1024) ||
         !lower_limit(RLIMIT_NPROC, start->tasks ? start->tasks + SPARE_TASKS : 0))
         return "setting limits";
     if (launch->tier == TIER_LANDLOCK && !landlock_confine(launch))
