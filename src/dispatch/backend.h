@@ -22,11 +22,15 @@ struct Dispatcher {
     char *shortfalls;
 };
 
+Dispatcher *fleet_start(GError **error);
+Dispatcher *judge0_start(GError **error);
+
 /* A thread that takes no signal: handlers belong to the caller's threads. */
 GThread *backend_thread(const char *name, GThreadFunc function, void *data);
 
 /* Probes every language: {isolation, languages[]{name, toolchain, toolchain_id}}. */
 json_t *dispatcher_survey(Dispatcher *dispatcher);
+json_t *language_card(const char *name, const Outcome *probe);
 /* One of the runners of dispatcher_health(), seen now. `survey` may be NULL. */
 json_t *runner_card(const char *id, const char *host, unsigned slots, unsigned jobs,
                     const json_t *survey);

@@ -5,10 +5,20 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/settings.h"
 #include "runner/language.h"
 
 Dispatcher *dispatcher_start(const char *const *hidden, GError **error) {
-    return dispatcher_start_local(hidden, error);
+    const char *chosen = setting_text("runner-mode");
+    const char *mode = chosen ? chosen : setting_text("redis") ? "redis" : "local";
+    if (g_ascii_strcasecmp(mode, "local") == 0)
+        return dispatcher_start_local(hidden, error);
+    if (g_ascii_strcasecmp(mode, "redis") == 0)
+        return fleet_start(error);
+    if (g_ascii_strcasecmp(mode, "judge0") == 0)
+        return judge0_start(error);
+    fail(error, ERROR_INPUT, "the runner mode is local, redis or judge0, not \"%s\"", mode);
+    return NULL;
 }
 
 void dispatcher_free(Dispatcher *dispatcher) {
@@ -80,6 +90,11 @@ GThread *backend_thread(const char *name, GThreadFunc function, void *data) {
     return thread;
 }
 
+json_t *language_card(const char *name, const Outcome *probe) {
+    return json_pack("{ss ss ss}", "name", name, "toolchain", probe->toolchain, "toolchain_id",
+                     probe->toolchain_id);
+}
+
 json_t *dispatcher_survey(Dispatcher *dispatcher) {
     json_t *found = json_array();
     json_t *survey = json_pack("{so}", "languages", found);
@@ -89,9 +104,7 @@ json_t *dispatcher_survey(Dispatcher *dispatcher) {
             g_autoptr(Outcome) probe = dispatcher_probe(dispatcher, language->name);
             json_set_text(survey, "isolation", probe->isolation);
             if (probe->verdict == VERDICT_ACCEPTED)
-                json_array_append_new(found, json_pack("{ss ss ss}", "name", language->name,
-                                                       "toolchain", probe->toolchain,
-                                                       "toolchain_id", probe->toolchain_id));
+                json_array_append_new(found, language_card(language->name, probe));
         }
     }
     return survey;

@@ -1,16 +1,15 @@
 #include "runner/checker.h"
 
 #include "base/error.h"
-#include "runner/builds.h"
 #include "runner/compare.h"
-#include "runner/run.h"
 
 #define FEEDBACK "feedback/judgemessage.txt"
 
 enum {
     EXIT_ACCEPT = 42,
     EXIT_REJECT = 43,
-    MOST_FEEDBACK_BYTES = 2000
+    MOST_FEEDBACK_BYTES = 2000,
+    KEPT_OUTPUT_BYTES = 64 << 10,
 };
 
 static Job *checker_job(const Checker *checker, const JobRun *run, GBytes *output) {
@@ -39,22 +38,14 @@ static char *reason_given(const RunOutcome *judged) {
     return g_strdup(*g_strstrip(text) ? text : "the checker rejected the output");
 }
 
-static bool ask_program(const Task *task, const JobRun *run, GBytes *output, char **difference,
-                        GError **error) {
-    const Checker *checker = &task->job->checker;
-    g_autoptr(Job) job = checker_job(checker, run, output);
-    Task checking = {job, toolchain_of(language_find_runnable(checker->language), error),
-                     task->cancel_fd};
-    g_autoptr(Program) program = checking.toolchain ? builds_get(&checking, NULL, error) : NULL;
-    if (!program)
+static bool ask_program(const Job *job, CheckerRunner runner, char **difference, GError **error) {
+    g_autoptr(Outcome) outcome = runner.run(job, runner.data, error);
+    if (!outcome)
         return false;
-    if (program->rejected)
+    if (!outcome->runs->len)
         return fail(error, ERROR_UNAVAILABLE, "the checker does not compile:\n%s",
-                    program->log->str);
-    g_autoptr(Outcome) outcome = outcome_new();
-    RunOutcome *judged = outcome_add_run(outcome);
-    if (!run_program(&checking, job->runs->pdata[0], program, judged, error))
-        return false;
+                    outcome->compile_output ? outcome->compile_output : "");
+    const RunOutcome *judged = outcome->runs->pdata[0];
     if (judged->exit_code == EXIT_REJECT)
         *difference = reason_given(judged);
     return judged->exit_code == EXIT_ACCEPT || judged->exit_code == EXIT_REJECT ||
@@ -62,14 +53,14 @@ static bool ask_program(const Task *task, const JobRun *run, GBytes *output, cha
                 judged->message ? judged->message : "exited with status 0, not 42 or 43");
 }
 
-bool checker_judge(const Task *task, const JobRun *run, RunOutcome *outcome, GError **error) {
-    const Checker *checker = &task->job->checker;
-    if (outcome->verdict != VERDICT_ACCEPTED || !run->expected)
-        return true;
+static bool compare(const Checker *checker, const JobRun *run, RunOutcome *outcome,
+                    CheckerRunner runner, GError **error) {
     char *difference = NULL;
-    if (checker->kind != CHECKER_PROGRAM)
+    g_autoptr(Job) job =
+        checker->kind == CHECKER_PROGRAM ? checker_job(checker, run, outcome->out) : NULL;
+    if (!job)
         difference = compare_output(checker, bytes_span(run->expected), bytes_span(outcome->out));
-    else if (!ask_program(task, run, outcome->out, &difference, error))
+    else if (!ask_program(job, runner, &difference, error))
         return false;
     if (difference) {
         TestOutcome *test = outcome->tests->pdata[0];
@@ -78,4 +69,22 @@ bool checker_judge(const Task *task, const JobRun *run, RunOutcome *outcome, GEr
         test->message = g_strdup(difference);
     }
     return true;
+}
+
+static void keep_start(GBytes **stream) {
+    Span all = bytes_span(*stream);
+    if (all.size <= KEPT_OUTPUT_BYTES)
+        return;
+    g_autoptr(GBytes) whole = *stream;
+    *stream = g_bytes_new(all.data, KEPT_OUTPUT_BYTES);
+}
+
+bool checker_judge(const Checker *checker, const JobRun *run, RunOutcome *outcome,
+                   CheckerRunner runner, GError **error) {
+    if (!run->expected)
+        return true;
+    bool ok = outcome->verdict != VERDICT_ACCEPTED || compare(checker, run, outcome, runner, error);
+    keep_start(&outcome->out);
+    keep_start(&outcome->err);
+    return ok;
 }

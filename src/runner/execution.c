@@ -2,7 +2,6 @@
 
 #include <sys/eventfd.h>
 
-#include "base/bytes.h"
 #include "base/error.h"
 #include "base/fd.h"
 #include "base/list.h"
@@ -12,7 +11,6 @@
 #include "runner/run.h"
 
 enum {
-    KEPT_OUTPUT_BYTES = 64 << 10,
     /* Lets a command that had only one job end before runtimes are started for the next. */
     RESTOCK_DELAY_US = 20000,
 };
@@ -158,12 +156,17 @@ unsigned execution_build(Execution *execution) {
     return runnable ? execution->job->runs->len : 0;
 }
 
-static void keep_start(GBytes **stream) {
-    Span all = bytes_span(*stream);
-    if (all.size <= KEPT_OUTPUT_BYTES)
-        return;
-    g_autoptr(GBytes) whole = *stream;
-    *stream = g_bytes_new(all.data, KEPT_OUTPUT_BYTES);
+static Outcome *run_checker(const Job *job, const void *solution_task, GError **error) {
+    Task task = {job, toolchain_of(language_find_runnable(job->language), error),
+                 ((const Task *)solution_task)->cancel_fd};
+    g_autoptr(Program) program = task.toolchain ? builds_get(&task, NULL, error) : NULL;
+    if (!program)
+        return NULL;
+    g_autoptr(Outcome) outcome = outcome_new();
+    show_log(outcome, program);
+    bool ok = program->rejected ||
+              run_program(&task, job->runs->pdata[0], program, outcome_add_run(outcome), error);
+    return ok ? g_steal_pointer(&outcome) : NULL;
 }
 
 /* The first run shows whether the solution parses. If a hidden one could say so too, a solution
@@ -186,33 +189,13 @@ bool execution_run(Execution *execution, unsigned index) {
         run_fail_all(task, run, outcome, VERDICT_WRONG_ANSWER,
                      "the hidden tests do not compile against the solution");
     else if (!run_program(task, run, program, outcome, &error) ||
-             !checker_judge(task, run, outcome, &error))
+             !checker_judge(&task->job->checker, run, outcome, (CheckerRunner){run_checker, task},
+                            &error))
         record_fault(execution, error);
     if (run->hidden && index > 0)
         deny_compile_error(outcome);
-    if (run->expected) {
-        keep_start(&outcome->out);
-        keep_start(&outcome->err);
-    }
     return !error && outcome->verdict != VERDICT_COMPILE_ERROR &&
            (outcome->verdict == VERDICT_ACCEPTED || !task->job->stop_at_failure);
-}
-
-static void sum_up(Outcome *outcome, bool stop_at_failure) {
-    for (unsigned i = 0; i < outcome->runs->len && outcome->verdict == VERDICT_ACCEPTED; i++) {
-        const RunOutcome *run = outcome->runs->pdata[i];
-        outcome->verdict = run->verdict;
-        outcome->message = g_strdup(run->message);
-        if (stop_at_failure && run->verdict != VERDICT_ACCEPTED)
-            g_ptr_array_set_size(outcome->runs, (int)i + 1);
-    }
-    if (outcome->verdict != VERDICT_COMPILE_ERROR)
-        return;
-    g_ptr_array_set_size(outcome->runs, 0);
-    if (!outcome->compile_output)
-        outcome->compile_output = g_steal_pointer(&outcome->message);
-    g_free(outcome->message);
-    outcome->message = g_strdup("the solution does not compile");
 }
 
 Outcome *execution_finish(Execution *execution, unsigned runs_done) {
@@ -222,7 +205,7 @@ Outcome *execution_finish(Execution *execution, unsigned runs_done) {
         outcome = outcome_unavailable(execution->fault->message);
     } else {
         g_ptr_array_set_size(outcome->runs, (int)runs_done);
-        sum_up(outcome, execution->job->stop_at_failure);
+        outcome_sum_up(outcome, execution->job->stop_at_failure);
         (void)expect_runs(execution, RESTOCK_DELAY_US, NULL);
     }
     const Toolchain *toolchain = execution->task.toolchain;

@@ -45,24 +45,39 @@ static bool send_parts(int socket, struct iovec *parts, size_t count) {
     return true;
 }
 
-bool message_send(int socket, const Message *message) {
+static char *head_of(const Message *message) {
     json_t *sizes = json_array();
-    g_autofree struct iovec *parts = g_new(struct iovec, message->blobs->len + 2);
-    size_t count = 2;
-    FOR_EACH (GBytes, blob, message->blobs) {
-        Span span = bytes_span(blob);
-        json_array_append_new(sizes, json_integer((json_int_t)span.size));
-        parts[count++] = (struct iovec){(void *)span.data, span.size};
-    }
+    FOR_EACH (GBytes, blob, message->blobs)
+        json_array_append_new(sizes, json_integer((json_int_t)g_bytes_get_size(blob)));
     json_auto_t *head =
         json_pack("{si ss sI sO so}", "version", MESSAGE_VERSION, "type", type_names[message->type],
                   "id", (json_int_t)message->id, "body", message->body, "blobs", sizes);
-    g_autofree char *line = json_dumps(head, JSON_COMPACT);
+    return json_dumps(head, JSON_COMPACT);
+}
+
+bool message_send(int socket, const Message *message) {
+    g_autofree char *line = head_of(message);
     if (!line)
         return errno = EINVAL, false;
+    g_autofree struct iovec *parts = g_new(struct iovec, message->blobs->len + 2);
     parts[0] = (struct iovec){line, strlen(line)};
     parts[1] = (struct iovec){"\n", 1};
+    size_t count = 2;
+    FOR_EACH (GBytes, blob, message->blobs) {
+        Span span = bytes_span(blob);
+        parts[count++] = (struct iovec){(void *)span.data, span.size};
+    }
     return send_parts(socket, parts, count);
+}
+
+GBytes *message_pack(const Message *message) {
+    g_autofree char *line = head_of(message);
+    GString *packed = g_string_append_c(g_string_new(line), '\n');
+    FOR_EACH (GBytes, blob, message->blobs) {
+        Span span = bytes_span(blob);
+        g_string_append_len(packed, span.data, (gssize)span.size);
+    }
+    return g_string_free_to_bytes(packed);
 }
 
 static bool read_blobs(FILE *stream, const json_t *sizes, GPtrArray *blobs, GError **error) {
@@ -109,4 +124,12 @@ Message *message_receive(FILE *stream, GError **error) {
     g_autoptr(Message) message = open_envelope(head, &sizes, error);
     return message && read_blobs(stream, sizes, message->blobs, error) ? g_steal_pointer(&message)
                                                                        : NULL;
+}
+
+Message *message_unpack(Span packed) {
+    FILE *stream = fmemopen((void *)packed.data, packed.size, "r");
+    Message *message = stream ? message_receive(stream, NULL) : NULL;
+    if (stream)
+        (void)fclose(stream);
+    return message;
 }

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "runner/job.h"
 #include "runner/outcome.h"
 
@@ -41,6 +42,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Message, message_free)
 bool message_send(int socket, const Message *message);
 /* NULL with no error at the end of the stream. */
 Message *message_receive(FILE *stream, GError **error);
+
+/* The same bytes in memory. Unpacking gives NULL for anything but a whole message. */
+GBytes *message_pack(const Message *message);
+Message *message_unpack(Span packed);
 
 Message *message_of_job(uint64_t id, const Job *job);
 Job *message_to_job(const Message *message, GError **error);

@@ -48,6 +48,23 @@ TestOutcome *run_outcome_add_test(RunOutcome *run, const char *name, Verdict ver
     return test;
 }
 
+void outcome_sum_up(Outcome *outcome, bool stop_at_failure) {
+    for (unsigned i = 0; i < outcome->runs->len && outcome->verdict == VERDICT_ACCEPTED; i++) {
+        const RunOutcome *run = outcome->runs->pdata[i];
+        outcome->verdict = run->verdict;
+        outcome->message = g_strdup(run->message);
+        if (stop_at_failure && run->verdict != VERDICT_ACCEPTED)
+            g_ptr_array_set_size(outcome->runs, (int)i + 1);
+    }
+    if (outcome->verdict != VERDICT_COMPILE_ERROR)
+        return;
+    g_ptr_array_set_size(outcome->runs, 0);
+    if (!outcome->compile_output)
+        outcome->compile_output = g_steal_pointer(&outcome->message);
+    g_free(outcome->message);
+    outcome->message = g_strdup("the solution does not compile");
+}
+
 void outcome_free(Outcome *outcome) {
     if (!outcome)
         return;

@@ -44,5 +44,7 @@ Outcome *outcome_unavailable(const char *message);
 RunOutcome *outcome_add_run(Outcome *outcome);
 TestOutcome *run_outcome_add_test(RunOutcome *run, const char *name, Verdict verdict,
                                   const char *message);
+/* Derives the verdict from the runs, and drops those that do not count. */
+void outcome_sum_up(Outcome *outcome, bool stop_at_failure);
 void outcome_free(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
