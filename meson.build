@@ -53,6 +53,7 @@ front_sources = files(
     check: false,
   ).stdout().split(),
 )
+front_sources += files(run_command('find', 'src/analysis', '-maxdepth', '1', '-name', '*.c', check: true).stdout().split())
 cli_sources = files(run_command('find', 'src/cli', '-name', '*.c', '!', '-name', 'main.c', check: true).stdout().split())
 
 # The runner links the engine alone, so it starts without the libraries for HTTP and archives.
@@ -86,6 +87,17 @@ unsanitized = {
 executable('assay-launcher', 'src/sandbox/confine/main.c', confine_sources, kwargs: unsanitized)
 shared_library('assay-confine', confine_sources, gnu_symbol_visibility: 'hidden', kwargs: unsanitized)
 executable('assay-probe', 'harness/checkup/probe.c', kwargs: unsanitized)
+executable(
+  'assay-analyser',
+  'src/analysis/analyser/main.c',
+  dependencies: [
+    # scripts/setup.d/grammars.sh builds it.
+    cc.find_library('grammars', dirs: meson.project_source_root() / 'build/libraries/grammars'),
+    dependency('tree-sitter'),
+    dependency('libseccomp'),
+  ],
+  kwargs: unsanitized,
+)
 
 # The program finds what it ships with beside itself.
 foreach folder : ['api', 'harness', 'examples']

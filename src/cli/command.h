@@ -19,4 +19,4 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand doctor_command, runner_command, grade_command, check_command, eval_command,
-    compare_command, report_command, models_command;
+    compare_command, report_command, models_command, similar_command;

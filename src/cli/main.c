@@ -6,8 +6,8 @@
 #include "cli/command.h"
 
 static const CliCommand *const commands[] = {
-    &grade_command,  &check_command,  &eval_command,   &compare_command,
-    &report_command, &models_command, &doctor_command, &runner_command,
+    &grade_command,  &check_command,   &eval_command,   &compare_command, &report_command,
+    &models_command, &similar_command, &doctor_command, &runner_command,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,0 +1,357 @@
+#include "analysis/liveness.h"
+
+#include "analysis/constant.h"
+#include "analysis/node.h"
+
+enum {
+    MOST_PASSES = 64,
+};
+
+#define PURE_CALLS                                                                               \
+    "trim strip lstrip rstrip trimStart trimEnd split partition toLowerCase toUpperCase lower "  \
+    "upper length size len isEmpty isBlank empty equals contains includes indexOf find matches " \
+    "test startsWith endsWith startswith endswith substring substr isdigit isspace strlen "      \
+    "strcmp strchr getOrDefault valueOf str String toString TrimSpace Fields Split SplitN Cut "  \
+    "ToLower Contains"
+#define GROWING_CALLS "add append put push push_back insert set extend"
+#define CONSUMING_CALLS                                                                       \
+    "input next nextInt nextLong nextDouble nextLine nextToken read readLine readline scanf " \
+    "getchar getline pop poll shift remove"
+/* The runtime calls these, so the source need not. */
+#define IMPLICIT_METHODS                                                                          \
+    "constructor init compareTo compare equals hashCode toString run call iterator hasNext next " \
+    "close apply accept test get Len Less Swap Push Pop String Error"
+
+typedef struct {
+    const Syntax *syntax;
+    const char *entries;
+    bool changed;
+} Marking;
+
+static void visit(Marking *marking, Node *node);
+
+static void mark_unreachable(Node *node) {
+    if (node && !node->is_unreachable)
+        FOR_SUBTREE(part, node)
+    part->is_unreachable = true;
+}
+
+static bool never_completes(const Node *node) {
+    if (!node)
+        return false;
+    if (node->role == ROLE_RETURN || node->role == ROLE_THROW || node->role == ROLE_JUMP)
+        return true;
+    if (node->role == ROLE_IF) {
+        const Node *other = node_field(node, "alternative");
+        return never_completes(node_field(node, "consequence")) &&
+               (condition_truth(node_condition(node)) == TRUTH_ALWAYS || never_completes(other));
+    }
+    if (node->role == ROLE_BLOCK || g_str_equal(node->type, "else_clause"))
+        FOR_CHILDREN(child, node)
+    if (never_completes(child))
+        return true;
+    return false;
+}
+
+static void cut_after_exits(const Node *block) {
+    bool ended = false;
+    FOR_CHILDREN(child, block) {
+        if (child->role == ROLE_CASE || g_str_equal(child->type, "labeled_statement"))
+            ended = false;
+        if (ended && child->is_named && child->role != ROLE_FUNCTION)
+            mark_unreachable(child);
+        ended = ended || never_completes(child);
+    }
+}
+
+static void cut_branches(const Node *node) {
+    Truth truth = condition_truth(node_condition(node));
+    if (truth == TRUTH_UNKNOWN || g_str_equal(node->type, "do_statement"))
+        return;
+    bool has_fields = node_field(node, "consequence body");
+    FOR_CHILDREN(child, node) {
+        bool taken = has_fields ? word_in(child->field, "consequence body") : child == node->child;
+        bool other = has_fields ? g_str_equal(child->field, "alternative") : !child->next;
+        if (truth == TRUTH_NEVER ? taken : other)
+            mark_unreachable(child);
+    }
+}
+
+static void find_unreachable(const Syntax *syntax) {
+    FOR_SUBTREE(node, syntax->root) {
+        if (node->role == ROLE_BLOCK || node->role == ROLE_CASE)
+            cut_after_exits(node);
+        else if (node->role == ROLE_IF || node->role == ROLE_LOOP || node->role == ROLE_TERNARY)
+            cut_branches(node);
+        else if (node->role == ROLE_BINARY && word_in(node_operator(node), "&& and || or") &&
+                 condition_truth(node) != TRUTH_UNKNOWN)
+            mark_unreachable(node);
+        else if (g_str_equal(node->type, "preproc_if") &&
+                 condition_truth(node_condition(node)) == TRUTH_NEVER)
+            FOR_CHILDREN(child, node)
+        mark_unreachable(g_str_equal(child->field, "alternative") ? NULL : child);
+    }
+}
+
+static void mark(Marking *marking, Node *node) {
+    marking->changed |= !node->is_live;
+    node->is_live = true;
+}
+
+/* A loop or a closure may read a value that is written further down. */
+static uint32_t reach_of_read(const Node *name) {
+    const Node *scope = name->symbol->scope;
+    uint32_t reach = name->end;
+    for (const Node *above = name->parent; above && above != scope; above = above->parent) {
+        if (node_is_function(above) || word_in(above->type, "global_statement nonlocal_statement"))
+            return UINT32_MAX;
+        if (above->role == ROLE_LOOP)
+            reach = above->end;
+    }
+    return !scope ? UINT32_MAX : scope->role == ROLE_LOOP ? scope->end : reach;
+}
+
+static void note_read(const Marking *marking, const Node *name) {
+    Symbol *symbol = name->symbol;
+    const Node *call =
+        name->parent->role == ROLE_CALL && call_name(name->parent) == name ? name->parent : NULL;
+    symbol->arities |= call ? 1U << MIN(call_arity(call), 31) : UINT32_MAX;
+    if (node_is_member_name(name))
+        symbol->is_read_as_member = true;
+    else
+        symbol->read_until = MAX(symbol->read_until, reach_of_read(name));
+    Symbol *outer = word_in(name->parent->type, "global_statement")
+                        ? syntax_global(marking->syntax, name->text)
+                        : NULL;
+    if (outer)
+        outer->read_until = UINT32_MAX;
+}
+
+/* Marks an expression or a simple statement, and whatever it reads. */
+static void use(Marking *marking, Node *node) {
+    if (node->is_unreachable)
+        return;
+    bool is_new = !node->is_live;
+    mark(marking, node);
+    bool overwrites = node->declares || (node->is_written && node->parent->role != ROLE_UPDATE &&
+                                         g_str_equal(node_operator(node->parent), "="));
+    if (is_new && node->role == ROLE_NAME && !overwrites)
+        note_read(marking, node);
+    FOR_CHILDREN(child, node) {
+        if (node->role == ROLE_IMPORT)
+            FOR_SUBTREE(part, child)
+        part->is_live = true;
+        else if (child->role == ROLE_BLOCK) visit(marking, child);
+        else use(marking, child);
+    }
+}
+
+static bool is_read(const Symbol *symbol) {
+    return symbol->read_until || symbol->is_read_as_member;
+}
+
+static bool is_entry(const Marking *marking, const Node *name) {
+    return !marking->entries || word_in(name->text, marking->entries);
+}
+
+/* Through a reference or a named result, a write is seen where the name is not. */
+static bool is_seen_elsewhere(const Symbol *symbol) {
+    const Node *owner = symbol->declaration ? symbol->declaration->parent : NULL;
+    return !owner || g_str_equal(owner->type, "reference_declarator") ||
+           (owner->parent && g_str_equal(owner->parent->field, "result"));
+}
+
+static bool write_is_read(const Marking *marking, const Node *name) {
+    const Symbol *symbol = name->symbol;
+    if (!symbol->scope)
+        return is_read(symbol) || is_entry(marking, name) || !symbol->declaration;
+    if (name->declares && !syntax_is(marking->syntax, "python"))
+        return is_read(symbol);
+    return symbol->read_until > name->end || is_seen_elsewhere(symbol);
+}
+
+/* A collection that this function has made: filling it matters only if something reads it. */
+static bool is_unread_collection(const Node *name) {
+    if (!node_has_role(name, ROLE_NAME) || !name->symbol->scope || is_read(name->symbol))
+        return false;
+    const Node *value = name->symbol->writes == 1 ? name->symbol->value : NULL;
+    return value && (word_in(value->type, "list dictionary array object composite_literal") ||
+                     (value->role == ROLE_NEW && !expression_varies(value)));
+}
+
+static bool has_side_effect(const Node *function) {
+    FOR_SUBTREE(part, function) {
+        const Node *target = node_without_parentheses(
+            part->role == ROLE_UPDATE ? node_named_child(part, 0) : node_field(part, "left"));
+        bool writes = part->role == ROLE_ASSIGNMENT || part->role == ROLE_UPDATE;
+        if (writes && !(node_has_role(target, ROLE_NAME) && target->symbol->scope >= function &&
+                        !is_seen_elsewhere(target->symbol)))
+            return true;
+        if (part->role == ROLE_THROW || (part->role == ROLE_CALL && !call_is(part, PURE_CALLS)) ||
+            word_in(part->type, "<< >> assert_statement global_statement nonlocal_statement"))
+            return true;
+    }
+    return false;
+}
+
+/* A call whose value is thrown away is presumed to be there for its effect, and others are not. */
+static bool call_has_effect(const Node *call, bool stands_alone) {
+    const Node *name = call_name(call);
+    if (name && name->symbol->function)
+        return has_side_effect(name->symbol->function);
+    if (call_is(call, GROWING_CALLS) && is_unread_collection(call_receiver(call)))
+        return false;
+    return stands_alone ? !call_is(call, PURE_CALLS) : call_is(call, CONSUMING_CALLS);
+}
+
+static bool assigns_elsewhere(const Node *node) {
+    const Node *target =
+        node->role == ROLE_UPDATE ? node_named_child(node, 0) : node_field(node, "left");
+    FOR_SUBTREE(part, target ? target : node)
+    if (part->role == ROLE_MEMBER || part->role == ROLE_INDEX ||
+        word_in(part->type, "pointer_expression unary_expression"))
+        return !is_unread_collection(node_named_child(part, 0));
+    return false;
+}
+
+static bool has_effect(const Marking *marking, const Node *statement) {
+    const Node *whole = node_without_parentheses(node_named_child(statement, 0));
+    bool is_expression =
+        statement->role == ROLE_STATEMENT && !node_has_role(whole, ROLE_ASSIGNMENT);
+    for (const Node *part = statement; part < statement->stop; part++) {
+        if (part->is_unreachable || node_is_function(part))
+            part = part->stop - 1;
+        else if (part->role == ROLE_NAME && part->is_written ? write_is_read(marking, part)
+                 : part->role == ROLE_CALL                   ? call_has_effect(part, is_expression)
+                 : part->role == ROLE_ASSIGNMENT || part->role == ROLE_UPDATE
+                     ? assigns_elsewhere(part)
+                     : is_expression && word_in(part->type, "<< >> await yield delete new <-"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_needed(const Marking *marking, const Node *statement) {
+    switch (statement->role) {
+    case ROLE_EMPTY:
+        return false;
+    case ROLE_JUMP: {
+        const Node *above = statement->parent;
+        while (above->parent && above->role != ROLE_LOOP && above->role != ROLE_SWITCH)
+            above = above->parent;
+        return above->is_live;
+    }
+    case ROLE_STATEMENT:
+        /* The arms of Java's switch expressions are statements whose value is used. */
+        return has_effect(marking, statement) ||
+               (g_str_equal(statement->parent->type, "switch_rule") &&
+                !node_is_statement(node_ancestor(statement, ROLE_SWITCH)));
+    case ROLE_DECLARATION:
+    case ROLE_ASSIGNMENT:
+    case ROLE_UPDATE:
+        return has_effect(marking, statement);
+    default:
+        return true;
+    }
+}
+
+/* Java and C++ choose among functions of one name, and the number of arguments tells most apart. */
+static bool arity_is_called(const Marking *marking, const Node *function, uint32_t arities) {
+    const Node *parameters = node_parameters(function);
+    if (!syntax_is(marking->syntax, "java cpp") || !parameters)
+        return true;
+    FOR_CHILDREN(parameter, parameters)
+    if (!word_in(parameter->type, "( , ) formal_parameter parameter_declaration"))
+        return true;
+    return arities >> MIN(node_count_named(parameters), 31) & 1;
+}
+
+static bool is_called(const Marking *marking, const Node *function) {
+    const Node *name = node_name(function), *class = node_ancestor(function, ROLE_CLASS);
+    if (!name || !marking->entries ||
+        (class && node_name(class) && node_name(class)->symbol == name->symbol))
+        return true;
+    if (word_in(name->text, marking->entries))
+        return !g_str_equal(name->text, "solve") ||
+               arity_is_called(marking, function, name->symbol->arities | 1U << 1);
+    bool is_method = class || node_field(function, "receiver");
+    if (word_in(name->text, is_method ? IMPLICIT_METHODS : "init") ||
+        (is_method && g_str_has_prefix(name->text, "__")))
+        return true;
+    return (is_method ? is_read(name->symbol) : name->symbol->read_until > 0) &&
+           arity_is_called(marking, function, name->symbol->arities);
+}
+
+static bool is_used_class(const Marking *marking, const Node *class) {
+    const Node *name = node_name(class);
+    if (!name || !name->declares || is_entry(marking, name) || is_read(name->symbol))
+        return true;
+    FOR_SUBTREE(part, class)
+    if (part->declares && g_str_equal(part->text, "main") && is_entry(marking, part))
+        return true;
+    return false;
+}
+
+/* As in `while (scanf(...) == 1)`, or a loop that leaves its counter for later. */
+static bool header_has_effect(const Node *header, const Node *owner) {
+    for (const Node *part = header; part < header->stop; part++) {
+        if (part->role == ROLE_CALL && call_has_effect(part, false))
+            return true;
+        if (part->role == ROLE_NAME && part->is_written && part->symbol->scope != owner &&
+            part->symbol->read_until > owner->end && (!part->declares || part->symbol->writes == 1))
+            return true;
+    }
+    return false;
+}
+
+/* Backwards, so that one pass follows a chain of values to its start. */
+static void visit_compound(Marking *marking, Node *node) {
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    FOR_CHILDREN(child, node)
+    g_ptr_array_add(children, child);
+    bool is_kept = node->parent && node->parent->is_live &&
+                   (node->role == ROLE_CATCH || node->role == ROLE_CASE ||
+                    (node->role == ROLE_BLOCK && !node_is_compound(node->parent)));
+    bool is_live = node->is_live || is_kept;
+    for (unsigned i = children->len; i-- > 0;) {
+        Node *child = children->pdata[i];
+        if (!node_is_statement(child)) {
+            is_live = is_live || header_has_effect(child, node);
+        } else if (child->role != ROLE_CATCH || node->is_live) {
+            visit(marking, child);
+            is_live = is_live || child->is_live;
+        }
+    }
+    if (!is_live)
+        return;
+    mark(marking, node);
+    FOR_CHILDREN(child, node)
+    if (!node_is_statement(child))
+        use(marking, child);
+}
+
+static void visit(Marking *marking, Node *node) {
+    if (node->is_unreachable)
+        return;
+    if (node_is_compound(node))
+        visit_compound(marking, node);
+    else if (node->is_live || (node->role == ROLE_FUNCTION ? is_called(marking, node)
+                               : node->role == ROLE_CLASS  ? is_used_class(marking, node)
+                                                           : is_needed(marking, node)))
+        use(marking, node);
+}
+
+void syntax_mark_live(Syntax *syntax, const char *entries) {
+    find_unreachable(syntax);
+    Marking marking = {syntax, entries, true};
+    syntax->root->is_live = true;
+    for (unsigned pass = 0; marking.changed && pass < MOST_PASSES; pass++) {
+        marking.changed = false;
+        visit(&marking, syntax->root);
+    }
+}
+
+bool node_starts_dead_code(const Node *node) {
+    return !node->is_live && node_is_statement(node) && node->parent->is_live &&
+           node->role != ROLE_EMPTY && node_count_named(node) > 0;
+}
