@@ -5,24 +5,33 @@
 #include "base/terminal.h"
 #include "cli/command.h"
 
-static const CliCommand *const commands[] = {
-    &grade_command,  &check_command,   &eval_command,   &compare_command, &report_command,
-    &models_command, &similar_command, &doctor_command, &runner_command,
+const CliCommand *const cli_commands[] = {
+    &grade_command,
+    &check_command,
+    &eval_command,
+    &compare_command,
+    &report_command,
+    &models_command,
+    &similar_command,
+    &doctor_command,
+    &runner_command,
+    &manual_command,
+    NULL,
 };
 
 static void print_usage(FILE *stream) {
     fputs("Usage: assay COMMAND [OPTION...]\n\n"
           "Runs untrusted code against tests in a sandbox and reports evidence.\n\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; cli_commands[i]; i++)
+        fprintf(stream, "  %-9s %s\n", cli_commands[i]->name, cli_commands[i]->summary);
     fputs("\n\"assay COMMAND --help\" lists a command's options.\n", stream);
 }
 
 static const CliCommand *find_command(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(commands[i]->name, name))
-            return commands[i];
+    for (size_t i = 0; cli_commands[i]; i++)
+        if (g_str_equal(cli_commands[i]->name, name))
+            return cli_commands[i];
     return NULL;
 }
 

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/fd.h"
 #include "base/folder.h"
+#include "base/paths.h"
 #include "sandbox/box.h"
 #include "sandbox/filter.h"
 
@@ -123,6 +124,8 @@ Sandbox *sandbox_open(const char *const *hidden, bool unsafe, GError **error) {
     sandbox->has_private_users = owns_every_user_id();
     sandbox->hidden = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(sandbox->hidden, g_strdup(g_get_home_dir()));
+    /* Installed, their answers lie beneath /usr. */
+    g_ptr_array_add(sandbox->hidden, path_bundled("examples"));
     for (; hidden && *hidden; hidden++)
         g_ptr_array_add(sandbox->hidden, g_strdup(*hidden));
     open_cgroups(sandbox);

@@ -36,7 +36,7 @@ struct Member {
     BlobCache *blobs;
     GThread *taker, *reporter;
     GAsyncQueue *ended; /* Taken; the member itself is the order to stop */
-    atomic_bool draining, leaving, taker_done;
+    atomic_bool draining, leaving, taker_done, connected;
     atomic_bool
         broken;  /* without a sandbox, it would fail jobs faster than others could run them */
     GMutex lock; /* over the rest */
@@ -238,7 +238,7 @@ static void beat(Member *member) {
     }
     json_auto_t *card = member_card(member);
     roster_announce(redis, card);
-    redis_settle(redis);
+    member->connected = redis_settle(redis);
 }
 
 static bool send_outcomes(Member *member, const GPtrArray *ended) {
@@ -330,6 +330,10 @@ Member *member_join(const char *const *wanted, GError **error) {
     member->reporter = backend_thread("reporter", run_reporter, member);
     member->taker = backend_thread("taker", run_taker, member);
     return g_steal_pointer(&member);
+}
+
+bool member_is_ready(const Member *member) {
+    return member->connected && offered_slots(member);
 }
 
 bool member_drain(Member *member) {

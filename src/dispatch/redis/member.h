@@ -13,6 +13,8 @@ typedef struct Member Member;
 Member *member_join(const char *const *wanted, GError **error);
 /* As in dispatcher_health(). */
 json_t *member_card(Member *member);
+/* Whether its last heartbeat reached Redis, with a sandbox to offer. */
+bool member_is_ready(const Member *member);
 /* Takes no further job. It may be called again, and returns whether the last one has finished. */
 bool member_drain(Member *member);
 /* Leaves the fleet. Unfinished jobs are handed back. */
