@@ -37,7 +37,6 @@ front_libraries = [
   dependency('libarchive'),
   dependency('libcurl'),
   dependency('libevent'),
-  dependency('libevent_pthreads'),
   dependency('libpq'),
   dependency('sqlite3'),
   dependency('yaml-0.1'),
@@ -100,9 +99,9 @@ executable(
 )
 
 # The program finds what it ships with beside itself.
-foreach folder : ['api', 'harness', 'examples']
+foreach folder : ['api', 'harness', 'examples', 'src/store/migrations']
   run_command(
-    'ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder,
+    'ln', '-sfn', meson.project_source_root() / folder, meson.project_build_root() / folder.split('/')[-1],
     check: true,
   )
 endforeach

@@ -67,3 +67,22 @@ char *random_token(void) {
     randombytes_buf(raw, sizeof raw);
     return to_hex(raw);
 }
+
+char *id_new(void) {
+    static GMutex lock;
+    static int64_t last_us;
+    g_mutex_lock(&lock);
+    int64_t now_us = g_get_real_time();
+    now_us = last_us = MAX(now_us, last_us + 1);
+    g_mutex_unlock(&lock);
+    g_autofree char *random = random_token();
+    return g_strdup_printf("%014llx%.10s", (unsigned long long)now_us, random);
+}
+
+char *digest_of_text(const char *purpose, const char *text) {
+    Digest digest;
+    digest_init(&digest);
+    digest_add_text(&digest, purpose);
+    digest_add_text(&digest, text);
+    return digest_finish(&digest);
+}

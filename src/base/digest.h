@@ -18,3 +18,7 @@ void digest_add_files(Digest *digest, const GPtrArray *files);
 char *digest_finish(Digest *digest);
 /* 32 hexadecimal digits that nobody can guess. */
 char *random_token(void);
+/* 24 hexadecimal digits that sort in the order of their making. An id is no secret. */
+char *id_new(void);
+/* The digest of one text, for a secret that is looked up but never stored. */
+char *digest_of_text(const char *purpose, const char *text);

@@ -4,12 +4,26 @@
 
 G_DEFINE_QUARK(assay, assay_error)
 
+G_GNUC_PRINTF(3, 0)
+static void set_once(GError **error, ErrorKind kind, const char *format, va_list arguments) {
+    if (error && !*error)
+        *error = g_error_new_valist(ASSAY_ERROR, (int)kind, format, arguments);
+}
+
 bool fail(GError **error, ErrorKind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(ASSAY_ERROR, (int)kind, format, arguments));
+    set_once(error, kind, format, arguments);
     va_end(arguments);
     return false;
+}
+
+void *fail_null(GError **error, ErrorKind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    set_once(error, kind, format, arguments);
+    va_end(arguments);
+    return NULL;
 }
 
 bool fail_errno(GError **error, ErrorKind kind, const char *format, ...) {

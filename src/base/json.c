@@ -37,3 +37,19 @@ void json_set_text(json_t *object, const char *key, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_object_set_new(object, key, json_string_nocheck(valid));
 }
+
+bool json_flag_at(const json_t *json, const char *path) {
+    return json_is_true(json_at(json, path));
+}
+
+void json_copy_keys(json_t *to, const json_t *from, const char *keys) {
+    for (const char *key = keys; *key; key += strspn(key, " ")) {
+        size_t size = strcspn(key, " ");
+        json_object_setn_nocheck(to, key, size, json_object_getn(from, key, size));
+        key += size;
+    }
+}
+
+char *json_to_text(const json_t *json) {
+    return json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}

@@ -13,7 +13,18 @@ const char *json_text_at(const json_t *json, const char *path);
 const char *json_text_or_empty(const json_t *json, const char *path);
 /* 0 unless there is an integer. */
 int64_t json_integer_at(const json_t *json, const char *path);
+/* False unless there is true. */
+bool json_flag_at(const json_t *json, const char *path);
 /* Whether there is a string equal to `text`. */
 bool json_text_is(const json_t *json, const char *path, const char *text);
 /* Sets a key to a string, unless `text` is NULL. What is not UTF-8 becomes U+FFFD. */
 void json_set_text(json_t *object, const char *key, const char *text);
+/* Copies the keys named in `keys`, which spaces separate, where `from` has them. */
+void json_copy_keys(json_t *to, const json_t *from, const char *keys);
+/* Compact text, to be freed with g_free. Reals are as short as people expect. */
+char *json_to_text(const json_t *json);
+
+#define JSON_EACH(item, array)                                                            \
+    for (json_t *item##_list = (json_t *)(array), *item; item##_list; item##_list = NULL) \
+        for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index)); \
+             item##_index++)

@@ -1,8 +1,11 @@
 base_sources = files(
+  'address.c',
   'bytes.c',
   'digest.c',
   'error.c',
+  'clock.c',
   'file.c',
+  'log.c',
   'folder.c',
   'json.c',
   'paths.c',

@@ -10,6 +10,8 @@ typedef enum {
     SETTINGS_RUNNER = 1 << 0, /* handed to the runner process, so never a secret */
     SETTINGS_LIMITS = 1 << 1,
     SETTINGS_MODELS = 1 << 2,
+    SETTINGS_STORE = 1 << 3,
+    SETTINGS_SERVER = 1 << 4,
     SETTINGS_FLEET = 1 << 8,
     SETTINGS_JUDGE0 = 1 << 9,
     SETTINGS_RUN_CODE = SETTINGS_RUNNER | SETTINGS_LIMITS | SETTINGS_FLEET | SETTINGS_JUDGE0,

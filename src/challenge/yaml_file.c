@@ -13,6 +13,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     Span text;
+    bool typed;
     Fields place; /* its line follows the event */
 } Reader;
 
@@ -45,12 +46,14 @@ static bool next_event(Reader *reader) {
 
 static json_t *read_value(Reader *reader, int depth);
 
-static json_t *read_scalar(const yaml_event_t *event) {
+static json_t *read_scalar(const yaml_event_t *event, bool typed) {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL", NULL};
     const char *text = (const char *)event->data.scalar.value;
-    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(nulls, text))
+    bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (plain && g_strv_contains(nulls, text))
         return json_null();
-    return json_stringn(text, event->data.scalar.length);
+    json_t *value = plain && typed ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+    return value ? value : json_stringn(text, event->data.scalar.length);
 }
 
 static json_t *read_list(Reader *reader, int depth) {
@@ -82,7 +85,7 @@ static json_t *read_value(Reader *reader, int depth) {
     if (depth > MOST_DEPTH)
         fields_fail(&reader->place, NULL, "nested more than %d deep", MOST_DEPTH);
     else if (reader->event.type == YAML_SCALAR_EVENT)
-        return read_scalar(&reader->event);
+        return read_scalar(&reader->event, reader->typed);
     else if (reader->event.type == YAML_SEQUENCE_START_EVENT)
         return read_list(reader, depth);
     else if (reader->event.type == YAML_MAPPING_START_EVENT)
@@ -112,12 +115,12 @@ static json_t *read_top(Reader *reader) {
     return top;
 }
 
-YamlFile *yaml_file_parse(const char *path, GBytes *text, GError **error) {
+static YamlFile *parse(const char *path, GBytes *text, bool typed, GError **error) {
     YamlFile *file = g_new0(YamlFile, 1);
     file->path = g_strdup(path);
     file->fields = (Fields){.path = file->path, .line = 1, .error = error};
     file->fields.lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {.text = bytes_span(text), .place = file->fields};
+    Reader reader = {.text = bytes_span(text), .typed = typed, .place = file->fields};
     if (reader.text.size > (size_t)MOST_KIB * 1024)
         fields_fail(&file->fields, NULL, "the file is larger than the limit of %d KiB", MOST_KIB);
     yaml_parser_initialize(&reader.parser);
@@ -127,6 +130,16 @@ YamlFile *yaml_file_parse(const char *path, GBytes *text, GError **error) {
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return file;
+}
+
+YamlFile *yaml_file_parse(const char *path, GBytes *text, GError **error) {
+    return parse(path, text, false, error);
+}
+
+json_t *yaml_read_typed(const char *path, GError **error) {
+    g_autoptr(GBytes) text = bytes_read_file(path, (size_t)MOST_KIB * 1024, error);
+    g_autoptr(YamlFile) file = text ? parse(path, text, true, error) : NULL;
+    return file && !*error ? json_incref(file->fields.object) : NULL;
 }
 
 void yaml_file_free(YamlFile *file) {

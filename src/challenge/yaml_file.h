@@ -11,5 +11,7 @@ typedef struct {
 
 /* Never NULL: a fault goes to `error`, as do the later ones of the fields. */
 YamlFile *yaml_file_parse(const char *path, GBytes *text, GError **error);
+/* For files that assay ships. An unquoted number, true or false has its JSON type. */
+json_t *yaml_read_typed(const char *path, GError **error);
 void yaml_file_free(YamlFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlFile, yaml_file_free)

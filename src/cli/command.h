@@ -22,4 +22,4 @@ extern const CliCommand doctor_command, runner_command, manual_command, grade_co
     check_command, eval_command, compare_command, report_command, models_command, similar_command;
 
 /* Ends with NULL. */
-extern const CliCommand *const cli_commands[];
+extern const CliCommand *const cli_commands[], serve_command, token_command, openapi_command;

@@ -17,6 +17,9 @@ const CliCommand *const cli_commands[] = {
     &runner_command,
     &manual_command,
     NULL,
+    &serve_command,
+    &token_command,
+    &openapi_command,
 };
 
 static void print_usage(FILE *stream) {
@@ -77,5 +80,5 @@ int main(int argc, char **argv) {
         return status;
     g_autofree char *message = terminal_safe(error->message);
     fprintf(stderr, "assay: %s\n", message);
-    return error->domain == ASSAY_ERROR ? error->code : ERROR_INPUT;
+    return g_error_matches(error, ASSAY_ERROR, ERROR_UNAVAILABLE) ? ERROR_UNAVAILABLE : ERROR_INPUT;
 }

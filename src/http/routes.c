@@ -1,0 +1,10 @@
+#include "http/route.h"
+
+extern const RouteGroup account_routes;
+extern const RouteGroup operation_routes;
+
+const RouteGroup *const route_groups[] = {
+    &account_routes,
+    &operation_routes,
+    NULL,
+};

@@ -1,0 +1,88 @@
+#include "store/query.h"
+
+#include "base/json.h"
+
+enum {
+    USUAL_PAGE = 20,
+    MOST_WORDS = 8,
+};
+
+struct Query {
+    GString *sql;
+    GArray *values; /* the SQL's place, then the parameters; zeros end it */
+    GPtrArray *owned;
+    bool filtered;
+};
+
+Query *query_new(const char *select) {
+    Query *query = g_new(Query, 1);
+    *query = (Query){g_string_new(select), g_array_new(true, true, sizeof(Value)),
+                     g_ptr_array_new_with_free_func(g_free)};
+    g_array_set_size(query->values, 1);
+    return query;
+}
+
+void query_free(Query *query) {
+    g_string_free(query->sql, true);
+    g_array_unref(query->values);
+    g_ptr_array_unref(query->owned);
+    g_free(query);
+}
+
+void query_and(Query *query, const char *condition) {
+    g_string_append(query->sql, query->filtered ? " AND (" : " WHERE (");
+    query->filtered = true;
+    for (const char *at = condition; *at; at++)
+        if (*at == '?')
+            g_string_append_printf(query->sql, "$%u", query->values->len - 1);
+        else
+            g_string_append_c(query->sql, *at);
+    g_string_append_c(query->sql, ')');
+}
+
+void query_add(Query *query, const char *condition, Value value) {
+    if (value_is_null(value))
+        return;
+    g_array_append_val(query->values, value);
+    query_and(query, condition);
+}
+
+void query_search(Query *query, const char *column, const char *text) {
+    if (!text)
+        return;
+    g_autofree char *lower = g_utf8_strdown(text, -1);
+    g_autofree char *condition = g_strconcat(column, " LIKE ? ESCAPE '!'", NULL);
+    g_auto(GStrv) words = g_strsplit(lower, " ", MOST_WORDS);
+    for (char **word = words; *word; word++) {
+        g_autoptr(GString) literal = g_string_new(*word);
+        g_string_replace(literal, "!", "!!", 0);
+        g_string_replace(literal, "%", "!%", 0);
+        g_string_replace(literal, "_", "!_", 0);
+        char *pattern = g_strconcat("%", literal->str, "%", NULL);
+        g_ptr_array_add(query->owned, pattern);
+        query_where(query, condition, pattern);
+    }
+}
+
+json_t *query_rows(Query *query, const char *rest, GError **error) {
+    g_string_append(g_string_append_c(query->sql, ' '), rest);
+    g_array_index(query->values, Value, 0) = value_of_text(query->sql->str);
+    return db_select((const Value *)query->values->data, error);
+}
+
+json_t *query_page(Query *query, const char *id_column, const json_t *paging, GError **error) {
+    size_t limit = (size_t)json_integer_at(paging, "limit");
+    limit = limit ? limit : USUAL_PAGE;
+    g_autofree char *before = g_strconcat(id_column, " < ?", NULL);
+    query_where(query, before, json_text_at(paging, "cursor"));
+    Value one_more = value_of_integer((int64_t)limit + 1);
+    g_array_append_val(query->values, one_more);
+    g_autofree char *rest =
+        g_strdup_printf("ORDER BY %s DESC LIMIT $%u", id_column, query->values->len - 1);
+    json_t *items = query_rows(query, rest, error);
+    if (!items)
+        return NULL;
+    bool more = json_array_remove(items, limit) == 0;
+    return json_pack("{so sO?}", "items", items, "next_cursor",
+                     more ? json_at(json_array_get(items, limit - 1), "id") : NULL);
+}
