@@ -119,12 +119,14 @@ foreach name : ['trespass', 'restricted']
   )
 endforeach
 foreach subject : [
+  'analysis',
   'compare',
   'extract',
   'message',
   'provider',
   'records',
   'sandbox',
+  'similarity',
   'solution',
   'statistics',
   'testimony',

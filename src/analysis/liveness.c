@@ -163,6 +163,8 @@ static bool is_seen_elsewhere(const Symbol *symbol) {
 
 static bool write_is_read(const Marking *marking, const Node *name) {
     const Symbol *symbol = name->symbol;
+    if (g_str_equal(name->text, "_") && syntax_is(marking->syntax, "go"))
+        return false;
     if (!symbol->scope)
         return is_read(symbol) || is_entry(marking, name) || !symbol->declaration;
     if (name->declares && !syntax_is(marking->syntax, "python"))
@@ -214,15 +216,37 @@ static bool assigns_elsewhere(const Node *node) {
     return false;
 }
 
+static bool is_argument(const Node *call, const Node *statement) {
+    return node_ancestor(call, ROLE_CALL) > statement;
+}
+
+/* Under the solve contract the answer is what is returned, so printing is only debugging. */
+static bool is_debugging(const Marking *marking, const Node *statement) {
+    if (!marking->entries || !word_in("solve", marking->entries) ||
+        word_in("main", marking->entries))
+        return false;
+    const Node *name = statement;
+    while (name < statement->stop && (name->role != ROLE_NAME || g_str_equal(name->text, "std")))
+        name++;
+    if (name == statement->stop || name->symbol->declaration)
+        return false;
+    const Node *call = statement->child;
+    return word_in(name->text, "print printf puts console cout cerr") ||
+           (word_in(name->text, "System fmt") &&
+            call_is(call, "print println printf Print Println Printf"));
+}
+
 static bool has_effect(const Marking *marking, const Node *statement) {
     const Node *whole = node_without_parentheses(node_named_child(statement, 0));
-    bool is_expression =
-        statement->role == ROLE_STATEMENT && !node_has_role(whole, ROLE_ASSIGNMENT);
+    bool is_expression = statement->role == ROLE_STATEMENT &&
+                         !node_has_role(whole, ROLE_ASSIGNMENT) &&
+                         !is_debugging(marking, statement);
     for (const Node *part = statement; part < statement->stop; part++) {
         if (part->is_unreachable || node_is_function(part))
             part = part->stop - 1;
         else if (part->role == ROLE_NAME && part->is_written ? write_is_read(marking, part)
-                 : part->role == ROLE_CALL                   ? call_has_effect(part, is_expression)
+                 : part->role == ROLE_CALL
+                     ? call_has_effect(part, is_expression && !is_argument(part, statement))
                  : part->role == ROLE_ASSIGNMENT || part->role == ROLE_UPDATE
                      ? assigns_elsewhere(part)
                      : is_expression && word_in(part->type, "<< >> await yield delete new <-"))

@@ -48,9 +48,10 @@ static bool is_declared_by(const Syntax *syntax, const Node *pattern) {
                (syntax_is(syntax, "python") && g_str_equal(owner->type, "assignment"));
     if (g_str_equal(pattern->field, "name"))
         return owner->role == ROLE_DECLARATOR ||
-               word_in(owner->type, "formal_parameter catch_formal_parameter resource "
-                                    "enhanced_for_statement parameter_declaration named_expression "
-                                    "default_parameter typed_default_parameter");
+               word_in(owner->type,
+                       "field_declaration formal_parameter catch_formal_parameter resource "
+                       "enhanced_for_statement parameter_declaration named_expression "
+                       "default_parameter typed_default_parameter");
     return word_in(pattern->field, "declarator pattern parameter parameters");
 }
 

@@ -193,6 +193,12 @@ static void read_import(const Search *search, const Node *import) {
         read_quoted_import(search, part);
 }
 
+/* A prototype alone declares a library's function. */
+static bool is_own(const Symbol *symbol) {
+    const Node *name = symbol->declaration;
+    return name && (symbol->function || !g_str_equal(name->parent->type, "function_declarator"));
+}
+
 /* The library name that an expression stands for, through imports and variables; else "?". */
 static char *path_of(const Search *search, const Node *node, int depth) {
     node = node_without_parentheses(node);
@@ -216,7 +222,7 @@ static char *path_of(const Search *search, const Node *node, int depth) {
                    : g_strconcat(owner, ".", node->text, NULL);
     }
     const char *imported = g_hash_table_lookup(search->imported, node->text);
-    if (node->symbol->declaration)
+    if (is_own(node->symbol))
         return path_of(search, node->symbol->value, depth + 1);
     return g_strdup(imported ? imported : node->text);
 }
@@ -239,7 +245,7 @@ static void check_name(const Search *search, const Node *name) {
     /* C has one name space, where `system` or `open` may well be an enumerator or a macro. */
     bool is_unclear =
         syntax_is(search->syntax, "c cpp") && !is_call && !g_str_has_suffix(name->text, "stream");
-    if ((!is_member && name->symbol->declaration) || is_label || is_unclear ||
+    if ((!is_member && is_own(name->symbol)) || is_label || is_unclear ||
         opens_standard_stream(name))
         return;
     g_autofree char *path = path_of(search, name, 0);
