@@ -6,6 +6,7 @@
 #include "analysis/policy.h"
 #include "analysis/rubric.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "challenge/contract.h"
 
 enum {
@@ -39,7 +40,7 @@ static char *entries_of(const Challenge *challenge, const Syntax *starter) {
 
 static const Node *next_live_token(const Node *node, const Node *stop) {
     for (; node < stop; node++) {
-        if (node->role == ROLE_IMPORT)
+        if (node->role == NODE_IMPORT)
             node = node->stop - 1;
         else if (node->is_token && node->is_live && !word_in(node->text, "; { }"))
             return node;
@@ -59,7 +60,7 @@ static bool same_live_code(const Syntax *one, const Syntax *other) {
 static bool always_returns_the_same(const Node *function) {
     const Node *first = NULL;
     FOR_SUBTREE(node, function) {
-        if (node->role != ROLE_RETURN || !node->is_live || node_function(node) != function)
+        if (node->role != NODE_RETURN || !node->is_live || node_function(node) != function)
             continue;
         const Node *value = node_without_parentheses(node_named_child(node, 0));
         if (!node_is_literal(value) || (first && !same_tokens(first, value)))
@@ -76,9 +77,9 @@ static bool ignores_input(const Syntax *syntax, const Challenge *challenge) {
             return true;
     }
     FOR_SUBTREE(node, syntax->root) {
-        if (node->role == ROLE_IMPORT)
+        if (node->role == NODE_IMPORT)
             node = node->stop - 1;
-        else if (node->is_live && node->role == ROLE_NAME && !node->declares &&
+        else if (node->is_live && node->role == NODE_NAME && !node->declares &&
                  expression_varies(node))
             return false;
     }
@@ -108,7 +109,7 @@ static void find_stuffing(const Syntax *syntax, json_t *flags) {
     FOR_SUBTREE(node, syntax->root) {
         if (node->is_live)
             continue;
-        if (node->role == ROLE_STRING && is_stuffed((Span){node->text, strlen(node->text)}))
+        if (node->role == NODE_STRING && is_stuffed((Span){node->text, strlen(node->text)}))
             findings_add(flags, FLAG_STUFFING, node->line,
                          "an unused string is a list of keywords");
         if (node_looks_robust(node) && ++habits == LEAST_STUFFED_HABITS)
@@ -198,4 +199,29 @@ GArray *analysis_fingerprint(const Language *language, GBytes *source, GError **
     bool has_entry = !is_script && defines_function(syntax, "main") && !syntax->has_errors;
     syntax_mark_live(syntax, has_entry ? "main " CONTRACT_JAVA_CLASS : NULL);
     return fingerprint_of(syntax);
+}
+
+static bool is_matched(unsigned line, const json_t *matches) {
+    JSON_EACH (match, matches)
+        if (line >= json_integer_at(match, "b.0") && line <= json_integer_at(match, "b.1"))
+            return true;
+    return false;
+}
+
+char *analysis_excerpt(const Language *language, GBytes *source, const json_t *matches,
+                       GError **error) {
+    g_autoptr(Syntax) syntax = syntax_parse(language, source, error);
+    if (!syntax)
+        return NULL;
+    g_autofree char *text = g_strndup(bytes_span(source).data, bytes_span(source).size);
+    for (unsigned i = 0; i < syntax->comments->len; i++) {
+        const Node *comment = &g_array_index(syntax->comments, Node, i);
+        for (uint32_t at = comment->start; at < comment->end; at++)
+            text[at] = text[at] == '\n' ? '\n' : ' ';
+    }
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (unsigned i = 0; lines[i]; i++)
+        if (!is_matched(i + 1, matches))
+            *lines[i] = '\0';
+    return g_strjoinv("\n", lines);
 }

@@ -24,3 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 /* The fingerprint of a file that belongs to no known challenge. */
 GArray *analysis_fingerprint(const Language *language, GBytes *source, GError **error);
+/* The source with only the lines of `matches`' side b, and no comments; other lines are empty. */
+char *analysis_excerpt(const Language *language, GBytes *source, const json_t *matches,
+                       GError **error);

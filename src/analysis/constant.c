@@ -21,7 +21,7 @@ bool same_tokens(const Node *a, const Node *b) {
 
 static bool calls_anything(const Node *node) {
     FOR_SUBTREE(part, node)
-    if (part->role == ROLE_CALL || part->role == ROLE_UPDATE)
+    if (part->role == NODE_CALL || part->role == NODE_UPDATE)
         return true;
     return false;
 }
@@ -65,25 +65,25 @@ static double evaluate(const Node *node, int *steps) {
     if (!node || ++*steps > MOST_STEPS)
         return NAN;
     switch (node->role) {
-    case ROLE_BOOLEAN:
+    case NODE_BOOLEAN:
         return g_str_equal(node->type, "true");
-    case ROLE_NULL:
+    case NODE_NULL:
         return 0;
-    case ROLE_NUMBER:
+    case NODE_NUMBER:
         return g_ascii_strtod(node->text, NULL);
-    case ROLE_STRING: {
+    case NODE_STRING: {
         g_autofree char *content = string_content(node);
         return !node_is_literal(node) ? NAN : *content ? 0.5 + g_str_hash(content) : 0;
     }
-    case ROLE_NAME:
+    case NODE_NAME:
         return evaluate(constant_value(node), steps);
-    case ROLE_UNARY: {
+    case NODE_UNARY: {
         double operand = evaluate(node_named_child(node, 0), steps);
         if (word_in(node_operator(node), "! not"))
             return isnan(operand) ? NAN : operand == 0;
         return g_str_equal(node_operator(node), "-") ? -operand : NAN;
     }
-    case ROLE_BINARY:
+    case NODE_BINARY:
         return evaluate_binary(node, steps);
     default:
         return NAN;
@@ -99,7 +99,7 @@ bool expression_varies(const Node *expression) {
     if (!expression)
         return false;
     FOR_SUBTREE(part, expression) {
-        if (part->role != ROLE_NAME)
+        if (part->role != NODE_NAME)
             continue;
         const Symbol *symbol = part->symbol;
         bool is_variable = symbol->writes && !node_is_member_name(part);

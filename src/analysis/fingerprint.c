@@ -25,7 +25,7 @@ typedef struct {
 } Token;
 
 static bool names_a_stream(const Node *node) {
-    return node->role == ROLE_NAME && word_in(node->text, STREAM_WORDS) &&
+    return node->role == NODE_NAME && word_in(node->text, STREAM_WORDS) &&
            !g_str_equal(node->parent->type, "throws");
 }
 
@@ -59,9 +59,9 @@ static GHashTable *stream_statements(const Syntax *syntax) {
 }
 
 static uint32_t hash_token(const Node *node) {
-    if (node->role == ROLE_NAME && node->symbol->declaration)
+    if (node->role == NODE_NAME && node->symbol->declaration)
         return 0;
-    return g_str_hash(node->role == ROLE_STRING           ? "\"\""
+    return g_str_hash(node->role == NODE_STRING           ? "\"\""
                       : word_in(node->text, NUMBER_TYPES) ? "int"
                                                           : node->text);
 }
@@ -71,12 +71,12 @@ static GArray *telling_tokens(const Syntax *syntax) {
     g_autoptr(GHashTable) plumbing = stream_statements(syntax);
     bool has_streams = g_hash_table_size(plumbing) > 0;
     for (const Node *node = syntax->root; node < syntax->root->stop; node++) {
-        if (!node->is_live || node->role == ROLE_IMPORT || g_str_equal(node->type, "throws") ||
-            (has_streams && node->role == ROLE_FUNCTION && is_stream_helper(node))) {
+        if (!node->is_live || node->role == NODE_IMPORT || g_str_equal(node->type, "throws") ||
+            (has_streams && node->role == NODE_FUNCTION && is_stream_helper(node))) {
             node = node->stop - 1;
         } else if (node->is_token && !word_in(node->text, NOISE) &&
                    !g_hash_table_contains(plumbing, statement_of(node))) {
-            Token token = {node, node_ancestor(node, ROLE_FUNCTION), hash_token(node)};
+            Token token = {node, node_ancestor(node, NODE_FUNCTION), hash_token(node)};
             g_array_append_val(tokens, token);
         }
     }

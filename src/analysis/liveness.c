@@ -39,14 +39,14 @@ static void mark_unreachable(Node *node) {
 static bool never_completes(const Node *node) {
     if (!node)
         return false;
-    if (node->role == ROLE_RETURN || node->role == ROLE_THROW || node->role == ROLE_JUMP)
+    if (node->role == NODE_RETURN || node->role == NODE_THROW || node->role == NODE_JUMP)
         return true;
-    if (node->role == ROLE_IF) {
+    if (node->role == NODE_IF) {
         const Node *other = node_field(node, "alternative");
         return never_completes(node_field(node, "consequence")) &&
                (condition_truth(node_condition(node)) == TRUTH_ALWAYS || never_completes(other));
     }
-    if (node->role == ROLE_BLOCK || g_str_equal(node->type, "else_clause"))
+    if (node->role == NODE_BLOCK || g_str_equal(node->type, "else_clause"))
         FOR_CHILDREN(child, node)
     if (never_completes(child))
         return true;
@@ -56,9 +56,9 @@ static bool never_completes(const Node *node) {
 static void cut_after_exits(const Node *block) {
     bool ended = false;
     FOR_CHILDREN(child, block) {
-        if (child->role == ROLE_CASE || g_str_equal(child->type, "labeled_statement"))
+        if (child->role == NODE_CASE || g_str_equal(child->type, "labeled_statement"))
             ended = false;
-        if (ended && child->is_named && child->role != ROLE_FUNCTION)
+        if (ended && child->is_named && child->role != NODE_FUNCTION)
             mark_unreachable(child);
         ended = ended || never_completes(child);
     }
@@ -79,11 +79,11 @@ static void cut_branches(const Node *node) {
 
 static void find_unreachable(const Syntax *syntax) {
     FOR_SUBTREE(node, syntax->root) {
-        if (node->role == ROLE_BLOCK || node->role == ROLE_CASE)
+        if (node->role == NODE_BLOCK || node->role == NODE_CASE)
             cut_after_exits(node);
-        else if (node->role == ROLE_IF || node->role == ROLE_LOOP || node->role == ROLE_TERNARY)
+        else if (node->role == NODE_IF || node->role == NODE_LOOP || node->role == NODE_TERNARY)
             cut_branches(node);
-        else if (node->role == ROLE_BINARY && word_in(node_operator(node), "&& and || or") &&
+        else if (node->role == NODE_BINARY && word_in(node_operator(node), "&& and || or") &&
                  condition_truth(node) != TRUTH_UNKNOWN)
             mark_unreachable(node);
         else if (g_str_equal(node->type, "preproc_if") &&
@@ -105,16 +105,16 @@ static uint32_t reach_of_read(const Node *name) {
     for (const Node *above = name->parent; above && above != scope; above = above->parent) {
         if (node_is_function(above) || word_in(above->type, "global_statement nonlocal_statement"))
             return UINT32_MAX;
-        if (above->role == ROLE_LOOP)
+        if (above->role == NODE_LOOP)
             reach = above->end;
     }
-    return !scope ? UINT32_MAX : scope->role == ROLE_LOOP ? scope->end : reach;
+    return !scope ? UINT32_MAX : scope->role == NODE_LOOP ? scope->end : reach;
 }
 
 static void note_read(const Marking *marking, const Node *name) {
     Symbol *symbol = name->symbol;
     const Node *call =
-        name->parent->role == ROLE_CALL && call_name(name->parent) == name ? name->parent : NULL;
+        name->parent->role == NODE_CALL && call_name(name->parent) == name ? name->parent : NULL;
     symbol->arities |= call ? 1U << MIN(call_arity(call), 31) : UINT32_MAX;
     if (node_is_member_name(name))
         symbol->is_read_as_member = true;
@@ -133,15 +133,15 @@ static void use(Marking *marking, Node *node) {
         return;
     bool is_new = !node->is_live;
     mark(marking, node);
-    bool overwrites = node->declares || (node->is_written && node->parent->role != ROLE_UPDATE &&
+    bool overwrites = node->declares || (node->is_written && node->parent->role != NODE_UPDATE &&
                                          g_str_equal(node_operator(node->parent), "="));
-    if (is_new && node->role == ROLE_NAME && !overwrites)
+    if (is_new && node->role == NODE_NAME && !overwrites)
         note_read(marking, node);
     FOR_CHILDREN(child, node) {
-        if (node->role == ROLE_IMPORT)
+        if (node->role == NODE_IMPORT)
             FOR_SUBTREE(part, child)
         part->is_live = true;
-        else if (child->role == ROLE_BLOCK) visit(marking, child);
+        else if (child->role == NODE_BLOCK) visit(marking, child);
         else use(marking, child);
     }
 }
@@ -174,22 +174,22 @@ static bool write_is_read(const Marking *marking, const Node *name) {
 
 /* A collection that this function has made: filling it matters only if something reads it. */
 static bool is_unread_collection(const Node *name) {
-    if (!node_has_role(name, ROLE_NAME) || !name->symbol->scope || is_read(name->symbol))
+    if (!node_has_role(name, NODE_NAME) || !name->symbol->scope || is_read(name->symbol))
         return false;
     const Node *value = name->symbol->writes == 1 ? name->symbol->value : NULL;
     return value && (word_in(value->type, "list dictionary array object composite_literal") ||
-                     (value->role == ROLE_NEW && !expression_varies(value)));
+                     (value->role == NODE_NEW && !expression_varies(value)));
 }
 
 static bool has_side_effect(const Node *function) {
     FOR_SUBTREE(part, function) {
         const Node *target = node_without_parentheses(
-            part->role == ROLE_UPDATE ? node_named_child(part, 0) : node_field(part, "left"));
-        bool writes = part->role == ROLE_ASSIGNMENT || part->role == ROLE_UPDATE;
-        if (writes && !(node_has_role(target, ROLE_NAME) && target->symbol->scope >= function &&
+            part->role == NODE_UPDATE ? node_named_child(part, 0) : node_field(part, "left"));
+        bool writes = part->role == NODE_ASSIGNMENT || part->role == NODE_UPDATE;
+        if (writes && !(node_has_role(target, NODE_NAME) && target->symbol->scope >= function &&
                         !is_seen_elsewhere(target->symbol)))
             return true;
-        if (part->role == ROLE_THROW || (part->role == ROLE_CALL && !call_is(part, PURE_CALLS)) ||
+        if (part->role == NODE_THROW || (part->role == NODE_CALL && !call_is(part, PURE_CALLS)) ||
             word_in(part->type, "<< >> assert_statement global_statement nonlocal_statement"))
             return true;
     }
@@ -208,16 +208,16 @@ static bool call_has_effect(const Node *call, bool stands_alone) {
 
 static bool assigns_elsewhere(const Node *node) {
     const Node *target =
-        node->role == ROLE_UPDATE ? node_named_child(node, 0) : node_field(node, "left");
+        node->role == NODE_UPDATE ? node_named_child(node, 0) : node_field(node, "left");
     FOR_SUBTREE(part, target ? target : node)
-    if (part->role == ROLE_MEMBER || part->role == ROLE_INDEX ||
+    if (part->role == NODE_MEMBER || part->role == NODE_INDEX ||
         word_in(part->type, "pointer_expression unary_expression"))
         return !is_unread_collection(node_named_child(part, 0));
     return false;
 }
 
 static bool is_argument(const Node *call, const Node *statement) {
-    return node_ancestor(call, ROLE_CALL) > statement;
+    return node_ancestor(call, NODE_CALL) > statement;
 }
 
 /* Under the solve contract the answer is what is returned, so printing is only debugging. */
@@ -226,7 +226,7 @@ static bool is_debugging(const Marking *marking, const Node *statement) {
         word_in("main", marking->entries))
         return false;
     const Node *name = statement;
-    while (name < statement->stop && (name->role != ROLE_NAME || g_str_equal(name->text, "std")))
+    while (name < statement->stop && (name->role != NODE_NAME || g_str_equal(name->text, "std")))
         name++;
     if (name == statement->stop || name->symbol->declaration)
         return false;
@@ -238,16 +238,16 @@ static bool is_debugging(const Marking *marking, const Node *statement) {
 
 static bool has_effect(const Marking *marking, const Node *statement) {
     const Node *whole = node_without_parentheses(node_named_child(statement, 0));
-    bool is_expression = statement->role == ROLE_STATEMENT &&
-                         !node_has_role(whole, ROLE_ASSIGNMENT) &&
+    bool is_expression = statement->role == NODE_STATEMENT &&
+                         !node_has_role(whole, NODE_ASSIGNMENT) &&
                          !is_debugging(marking, statement);
     for (const Node *part = statement; part < statement->stop; part++) {
         if (part->is_unreachable || node_is_function(part))
             part = part->stop - 1;
-        else if (part->role == ROLE_NAME && part->is_written ? write_is_read(marking, part)
-                 : part->role == ROLE_CALL
+        else if (part->role == NODE_NAME && part->is_written ? write_is_read(marking, part)
+                 : part->role == NODE_CALL
                      ? call_has_effect(part, is_expression && !is_argument(part, statement))
-                 : part->role == ROLE_ASSIGNMENT || part->role == ROLE_UPDATE
+                 : part->role == NODE_ASSIGNMENT || part->role == NODE_UPDATE
                      ? assigns_elsewhere(part)
                      : is_expression && word_in(part->type, "<< >> await yield delete new <-"))
             return true;
@@ -255,24 +255,30 @@ static bool has_effect(const Marking *marking, const Node *statement) {
     return false;
 }
 
+/* A label may name anything around the jump, so its function stands in for that. */
+static const Node *jump_target(const Node *jump) {
+    bool has_label = node_count_named(jump) > 0, breaks = g_str_has_prefix(jump->type, "break");
+    const Node *above = jump->parent;
+    while (above->parent && !node_is_function(above) &&
+           (has_label || (above->role != NODE_LOOP && !(breaks && above->role == NODE_SWITCH))))
+        above = above->parent;
+    return above;
+}
+
 static bool is_needed(const Marking *marking, const Node *statement) {
     switch (statement->role) {
-    case ROLE_EMPTY:
+    case NODE_EMPTY:
         return false;
-    case ROLE_JUMP: {
-        const Node *above = statement->parent;
-        while (above->parent && above->role != ROLE_LOOP && above->role != ROLE_SWITCH)
-            above = above->parent;
-        return above->is_live;
-    }
-    case ROLE_STATEMENT:
+    case NODE_JUMP:
+        return jump_target(statement)->is_live;
+    case NODE_STATEMENT:
         /* The arms of Java's switch expressions are statements whose value is used. */
         return has_effect(marking, statement) ||
                (g_str_equal(statement->parent->type, "switch_rule") &&
-                !node_is_statement(node_ancestor(statement, ROLE_SWITCH)));
-    case ROLE_DECLARATION:
-    case ROLE_ASSIGNMENT:
-    case ROLE_UPDATE:
+                !node_is_statement(node_ancestor(statement, NODE_SWITCH)));
+    case NODE_DECLARATION:
+    case NODE_ASSIGNMENT:
+    case NODE_UPDATE:
         return has_effect(marking, statement);
     default:
         return true;
@@ -291,7 +297,7 @@ static bool arity_is_called(const Marking *marking, const Node *function, uint32
 }
 
 static bool is_called(const Marking *marking, const Node *function) {
-    const Node *name = node_name(function), *class = node_ancestor(function, ROLE_CLASS);
+    const Node *name = node_name(function), *class = node_ancestor(function, NODE_CLASS);
     if (!name || !marking->entries ||
         (class && node_name(class) && node_name(class)->symbol == name->symbol))
         return true;
@@ -319,9 +325,9 @@ static bool is_used_class(const Marking *marking, const Node *class) {
 /* As in `while (scanf(...) == 1)`, or a loop that leaves its counter for later. */
 static bool header_has_effect(const Node *header, const Node *owner) {
     for (const Node *part = header; part < header->stop; part++) {
-        if (part->role == ROLE_CALL && call_has_effect(part, false))
+        if (part->role == NODE_CALL && call_has_effect(part, false))
             return true;
-        if (part->role == ROLE_NAME && part->is_written && part->symbol->scope != owner &&
+        if (part->role == NODE_NAME && part->is_written && part->symbol->scope != owner &&
             part->symbol->read_until > owner->end && (!part->declares || part->symbol->writes == 1))
             return true;
     }
@@ -334,14 +340,14 @@ static void visit_compound(Marking *marking, Node *node) {
     FOR_CHILDREN(child, node)
     g_ptr_array_add(children, child);
     bool is_kept = node->parent && node->parent->is_live &&
-                   (node->role == ROLE_CATCH || node->role == ROLE_CASE ||
-                    (node->role == ROLE_BLOCK && !node_is_compound(node->parent)));
+                   (node->role == NODE_CATCH || node->role == NODE_CASE ||
+                    (node->role == NODE_BLOCK && !node_is_compound(node->parent)));
     bool is_live = node->is_live || is_kept;
     for (unsigned i = children->len; i-- > 0;) {
         Node *child = children->pdata[i];
         if (!node_is_statement(child)) {
             is_live = is_live || header_has_effect(child, node);
-        } else if (child->role != ROLE_CATCH || node->is_live) {
+        } else if (child->role != NODE_CATCH || node->is_live) {
             visit(marking, child);
             is_live = is_live || child->is_live;
         }
@@ -359,8 +365,8 @@ static void visit(Marking *marking, Node *node) {
         return;
     if (node_is_compound(node))
         visit_compound(marking, node);
-    else if (node->is_live || (node->role == ROLE_FUNCTION ? is_called(marking, node)
-                               : node->role == ROLE_CLASS  ? is_used_class(marking, node)
+    else if (node->is_live || (node->role == NODE_FUNCTION ? is_called(marking, node)
+                               : node->role == NODE_CLASS  ? is_used_class(marking, node)
                                                            : is_needed(marking, node)))
         use(marking, node);
 }
@@ -377,5 +383,5 @@ void syntax_mark_live(Syntax *syntax, const char *entries) {
 
 bool node_starts_dead_code(const Node *node) {
     return !node->is_live && node_is_statement(node) && node->parent->is_live &&
-           node->role != ROLE_EMPTY && node_count_named(node) > 0;
+           node->role != NODE_EMPTY && node_count_named(node) > 0;
 }

@@ -47,7 +47,7 @@ static bool is_declared_by(const Syntax *syntax, const Node *pattern) {
                                     "for_in_clause for_statement assignment_pattern") ||
                (syntax_is(syntax, "python") && g_str_equal(owner->type, "assignment"));
     if (g_str_equal(pattern->field, "name"))
-        return owner->role == ROLE_DECLARATOR ||
+        return owner->role == NODE_DECLARATOR ||
                word_in(owner->type,
                        "field_declaration formal_parameter catch_formal_parameter resource "
                        "enhanced_for_statement parameter_declaration named_expression "
@@ -61,14 +61,14 @@ static bool opens_scope(const Syntax *syntax, const Node *node) {
 
 /* NULL outside every function, where a name may be used from anywhere. */
 static Node *scope_of(const Syntax *syntax, const Node *name) {
-    const Node *function = node_function(name), *class = node_ancestor(name, ROLE_CLASS);
+    const Node *function = node_function(name), *class = node_ancestor(name, NODE_CLASS);
     if (!function || (class && class > function))
         return NULL;
     Node *scope = name->parent;
     while (!opens_scope(syntax, scope))
         scope = scope->parent;
     /* JavaScript's `var` belongs to the whole function. */
-    const Node *declaration = node_ancestor(name, ROLE_DECLARATION);
+    const Node *declaration = node_ancestor(name, NODE_DECLARATION);
     bool hoisted = declaration && g_str_equal(declaration->type, "variable_declaration");
     return hoisted ? (Node *)function : scope;
 }
@@ -81,7 +81,7 @@ static void declare(Syntax *syntax, Node *name, Node *scope) {
 }
 
 static Symbol *look_up(Syntax *syntax, const Node *name) {
-    bool is_method = name->parent->role == ROLE_CALL && g_str_equal(name->field, "name");
+    bool is_method = name->parent->role == NODE_CALL && g_str_equal(name->field, "name");
     for (const Node *scope = name->parent; scope && !is_method && !node_is_member_name(name);
          scope = scope->parent) {
         Symbol *symbol = opens_scope(syntax, scope) ? find(syntax, scope, name->text) : NULL;
@@ -93,13 +93,13 @@ static Symbol *look_up(Syntax *syntax, const Node *name) {
 
 static void note_write(Node *name) {
     Node *pattern = pattern_around(name), *owner = pattern->parent;
-    name->is_written = name->declares || owner->role == ROLE_UPDATE ||
-                       (owner->role == ROLE_ASSIGNMENT && g_str_equal(pattern->field, "left"));
+    name->is_written = name->declares || owner->role == NODE_UPDATE ||
+                       (owner->role == NODE_ASSIGNMENT && g_str_equal(pattern->field, "left"));
     bool is_address = word_in(owner->type, "pointer_expression unary_expression") &&
                       g_str_equal(node_operator(owner), "&");
     if (!name->is_written && !is_address)
         return;
-    bool is_whole = node_without_parentheses(pattern) == name && owner->role != ROLE_LOOP &&
+    bool is_whole = node_without_parentheses(pattern) == name && owner->role != NODE_LOOP &&
                     !g_str_has_suffix(owner->type, "parameter") &&
                     !g_str_has_suffix(owner->type, "_clause");
     name->symbol->writes++;
@@ -111,18 +111,18 @@ void syntax_resolve_names(Syntax *syntax) {
     syntax->symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     FOR_SUBTREE(node, syntax->root) {
         bool defines =
-            node->role == ROLE_FUNCTION || (node->role == ROLE_CLASS && node_field(node, "body"));
+            node->role == NODE_FUNCTION || (node->role == NODE_CLASS && node_field(node, "body"));
         Node *name = defines ? node_name(node) : NULL;
         if (name)
             declare(syntax, name, NULL);
-        if (name && node->role == ROLE_FUNCTION)
+        if (name && node->role == NODE_FUNCTION)
             name->symbol->function = node;
-        if (node->role == ROLE_NAME && !node->symbol &&
+        if (node->role == NODE_NAME && !node->symbol &&
             is_declared_by(syntax, pattern_around(node)))
             declare(syntax, node, scope_of(syntax, node));
     }
     FOR_SUBTREE(node, syntax->root) {
-        if (node->role != ROLE_NAME)
+        if (node->role != NODE_NAME)
             continue;
         if (!node->symbol)
             node->symbol = look_up(syntax, node);

@@ -17,38 +17,38 @@ bool node_has_role(const Node *node, NodeRole role) {
 }
 
 bool node_is_function(const Node *node) {
-    return node_has_role(node, ROLE_FUNCTION) || node_has_role(node, ROLE_LAMBDA);
+    return node_has_role(node, NODE_FUNCTION) || node_has_role(node, NODE_LAMBDA);
 }
 
 bool node_is_compound(const Node *node) {
-    return node && node->role >= ROLE_BLOCK && node->role <= ROLE_CLAUSE;
+    return node && node->role >= NODE_BLOCK && node->role <= NODE_CLAUSE;
 }
 
 bool node_is_statement(const Node *node) {
     if (!node || !node->is_named || !node_is_compound(node->parent))
         return false;
-    if (node->parent->role == ROLE_BLOCK || node_is_compound(node) ||
+    if (node->parent->role == NODE_BLOCK || node_is_compound(node) ||
         word_in(node->field, "body consequence alternative declaration definition"))
         return true;
-    bool holds_a_list = node->parent->role == ROLE_CASE || node->parent->role == ROLE_CLAUSE;
-    return holds_a_list && node->role >= ROLE_CLASS && node->role <= ROLE_UPDATE &&
-           node->role != ROLE_LAMBDA;
+    bool holds_a_list = node->parent->role == NODE_CASE || node->parent->role == NODE_CLAUSE;
+    return holds_a_list && node->role >= NODE_CLASS && node->role <= NODE_UPDATE &&
+           node->role != NODE_LAMBDA;
 }
 
 bool node_is_literal(const Node *node) {
-    if (!node || node->role < ROLE_STRING)
+    if (!node || node->role < NODE_STRING)
         return false;
     FOR_SUBTREE(part, node)
-    if (part->role == ROLE_NAME)
+    if (part->role == NODE_NAME)
         return false;
     return true;
 }
 
 bool node_is_member_name(const Node *node) {
-    if (!node || node->role != ROLE_NAME || !node->parent || node == node->parent->child)
+    if (!node || node->role != NODE_NAME || !node->parent || node == node->parent->child)
         return false;
-    return node->parent->role == ROLE_MEMBER ||
-           (node->parent->role == ROLE_CALL && g_str_equal(node->field, "name"));
+    return node->parent->role == NODE_MEMBER ||
+           (node->parent->role == NODE_CALL && g_str_equal(node->field, "name"));
 }
 
 Node *node_field(const Node *node, const char *fields) {
@@ -73,7 +73,7 @@ unsigned node_count_named(const Node *node) {
 }
 
 Node *node_without_parentheses(const Node *node) {
-    while (node && (node->role == ROLE_PARENTHESES || g_str_equal(node->type, "expression_list")) &&
+    while (node && (node->role == NODE_PARENTHESES || g_str_equal(node->type, "expression_list")) &&
            node_count_named(node) == 1)
         node = node_named_child(node, 0);
     return (Node *)node;
@@ -108,7 +108,7 @@ Node *node_name(const Node *node) {
     Node *name = node_field(node, "name");
     if (!name)
         name = node_field(find_in_declarators(node, "parameters"), "declarator");
-    while (name && name->role != ROLE_NAME)
+    while (name && name->role != NODE_NAME)
         name = node_field(name, "name");
     return name;
 }
@@ -122,10 +122,10 @@ Node *node_condition(const Node *node) {
     Node *condition = node_field(node, "condition");
     if (condition || !node)
         return node_without_parentheses(condition);
-    if (node->role == ROLE_TERNARY)
+    if (node->role == NODE_TERNARY)
         return node_without_parentheses(node_named_child(node, 1));
     /* Go's loops name no field, or keep it in a clause. */
-    Node *first = node->role == ROLE_LOOP ? node_named_child(node, 0) : NULL;
+    Node *first = node->role == NODE_LOOP ? node_named_child(node, 0) : NULL;
     if (!first || *first->field || node_count_named(node) != 2)
         return NULL;
     return node_without_parentheses(
@@ -140,8 +140,8 @@ const char *node_operator(const Node *node) {
 }
 
 Node *call_name(const Node *call) {
-    Node *name = node_has_role(call, ROLE_CALL) ? node_field(call, "name function") : NULL;
-    while (name && name->role != ROLE_NAME)
+    Node *name = node_has_role(call, NODE_CALL) ? node_field(call, "name function") : NULL;
+    while (name && name->role != NODE_NAME)
         name = node_field(name, "attribute property field name");
     return name;
 }

@@ -146,12 +146,12 @@ static char *module_in(const Node *string) {
 
 /* The module that `require("x")` and its like load, or NULL. */
 static char *module_loaded_by(const Node *call) {
-    if (!node_has_role(call, ROLE_CALL) ||
+    if (!node_has_role(call, NODE_CALL) ||
         (!call_is(call, "require __import__ import_module getBuiltinModule") &&
          !g_str_equal(call->child->type, "import")))
         return NULL;
     const Node *argument = node_named_child(node_field(call, "arguments"), 0);
-    return node_has_role(argument, ROLE_STRING) ? module_in(argument) : NULL;
+    return node_has_role(argument, NODE_STRING) ? module_in(argument) : NULL;
 }
 
 static void read_python_import(const Search *search, const Node *import) {
@@ -178,7 +178,7 @@ static void read_quoted_import(const Search *search, const Node *string) {
     check(search, string, module, true);
     FOR_SUBTREE(name, string->parent) {
         bool is_part = g_str_equal(name->parent->type, "import_specifier");
-        if (name->role == ROLE_NAME)
+        if (name->role == NODE_NAME)
             g_hash_table_insert(search->imported, g_strdup(name->text),
                                 is_part ? g_strconcat(module, ".", name->parent->child->text, NULL)
                                         : g_strdup(module));
@@ -189,7 +189,7 @@ static void read_import(const Search *search, const Node *import) {
     if (syntax_is(search->syntax, "python"))
         read_python_import(search, import);
     FOR_SUBTREE(part, import)
-    if (part->role == ROLE_STRING && syntax_is(search->syntax, "go javascript typescript"))
+    if (part->role == NODE_STRING && syntax_is(search->syntax, "go javascript typescript"))
         read_quoted_import(search, part);
 }
 
@@ -205,15 +205,15 @@ static char *path_of(const Search *search, const Node *node, int depth) {
     if (!node || depth > 8)
         return g_strdup("?");
     char *module = module_loaded_by(node);
-    if (module || node->role == ROLE_CALL || node->role == ROLE_NEW)
+    if (module || node->role == NODE_CALL || node->role == NODE_NEW)
         return module ? module
                       : path_of(search,
-                                node->role == ROLE_CALL ? call_name(node)
+                                node->role == NODE_CALL ? call_name(node)
                                                         : node_field(node, "type constructor"),
                                 depth + 1);
-    if (node->role == ROLE_MEMBER || g_str_equal(node->type, "scoped_type_identifier"))
+    if (node->role == NODE_MEMBER || g_str_equal(node->type, "scoped_type_identifier"))
         return path_of(search, node->stop - 1, depth + 1);
-    if (node->role != ROLE_NAME)
+    if (node->role != NODE_NAME)
         return g_strdup("?");
     if (node_is_member_name(node)) {
         g_autofree char *owner = path_of(search, node->parent->child, depth + 1);
@@ -229,7 +229,7 @@ static char *path_of(const Search *search, const Node *node, int depth) {
 
 /* `open(0)` and its like read the input. */
 static bool opens_standard_stream(const Node *name) {
-    const Node *call = node_ancestor(name, ROLE_CALL);
+    const Node *call = node_ancestor(name, NODE_CALL);
     const Node *first = node_named_child(node_field(call, "arguments"), 0);
     if (!first || call_name(call) != name)
         return false;
@@ -239,7 +239,7 @@ static bool opens_standard_stream(const Node *name) {
 
 static void check_name(const Search *search, const Node *name) {
     bool is_member = node_is_member_name(name);
-    bool is_call = call_name(node_ancestor(name, ROLE_CALL)) == name;
+    bool is_call = call_name(node_ancestor(name, NODE_CALL)) == name;
     bool is_label = word_in(name->parent->type, "pair keyword_argument method_signature") &&
                     name == name->parent->child;
     /* C has one name space, where `system` or `open` may well be an enumerator or a macro. */
@@ -264,11 +264,11 @@ void policy_check_access(const Syntax *syntax, json_t *violations, json_t *flags
         g_autofree char *module = module_loaded_by(node);
         if (module) {
             check(&search, node, module, true);
-        } else if (node->role == ROLE_IMPORT) {
+        } else if (node->role == NODE_IMPORT) {
             read_import(&search, node);
             g_ptr_array_set_size(wildcards, (int)MIN(wildcards->len, 16));
             node = node->stop - 1;
-        } else if (node->role == ROLE_NAME) {
+        } else if (node->role == NODE_NAME) {
             check_name(&search, node);
         } else if (word_in(node->type, "native gnu_asm_expression")) {
             report(&search, &native, node, node->is_named ? "asm" : "a native method");
@@ -281,7 +281,7 @@ static void check_java_class(const Syntax *syntax, json_t *violations) {
     FOR_CHILDREN(node, syntax->root) {
         if (g_str_equal(node->type, "package_declaration"))
             findings_add(violations, "contract", node->line, "the source must have no package");
-        const Node *name = node->role == ROLE_CLASS ? node_name(node) : NULL;
+        const Node *name = node->role == NODE_CLASS ? node_name(node) : NULL;
         if (!name || !g_str_equal(name->text, CONTRACT_JAVA_CLASS))
             continue;
         found = true;
@@ -320,7 +320,7 @@ static bool is_secret(const Node *string) {
     const Node *owner = string->parent;
     owner = g_str_equal(owner->type, "expression_list") ? owner->parent : owner;
     const Node *target = node_field(owner, "name left declarator key");
-    if (!target || target == string || owner->role == ROLE_BINARY)
+    if (!target || target == string || owner->role == NODE_BINARY)
         return false;
     g_autofree char *name = joined_tokens(target);
     return text_matches(name, "(?i)passw(or)?d|secret|api_?key|token|credential") &&
@@ -329,6 +329,6 @@ static bool is_secret(const Node *string) {
 
 void policy_find_secrets(const Syntax *syntax, json_t *flags) {
     FOR_SUBTREE(node, syntax->root)
-    if (node->role == ROLE_STRING && is_secret(node))
+    if (node->role == NODE_STRING && is_secret(node))
         findings_add(flags, FLAG_SECRET, node->line, "a credential is written in the source");
 }

@@ -5,7 +5,7 @@
 #include "analysis/rubric.h"
 
 static bool tidies(const Node *node) {
-    if (node->role == ROLE_BINARY)
+    if (node->role == NODE_BINARY)
         return g_str_equal(node_operator(node), ">>") && g_str_has_suffix(node->child->text, "in");
     return call_is(node,
                    "trim strip lstrip rstrip trimStart trimEnd stripLeading stripTrailing "
@@ -21,15 +21,15 @@ static bool is_a_size(const Node *node) {
     node = node_without_parentheses(node);
     return call_is(node,
                    "len length size strlen count countTokens indexOf find Index scanf sscanf") ||
-           (node_has_role(node, ROLE_MEMBER) && word_in((node->stop - 1)->text, "length size"));
+           (node_has_role(node, NODE_MEMBER) && word_in((node->stop - 1)->text, "length size"));
 }
 
 /* null, "", -1, 0, npos and their like. */
 static bool stands_for_nothing(const Node *node) {
     const Node *last = node->stop - 1;
-    return node->role == ROLE_NULL || word_in(node->text, "\"\" '' '\\0'") ||
+    return node->role == NODE_NULL || word_in(node->text, "\"\" '' '\\0'") ||
            word_in(last->text, "npos EOF") ||
-           (node->role == ROLE_UNARY && g_str_equal(last->text, "1")) ||
+           (node->role == NODE_UNARY && g_str_equal(last->text, "1")) ||
            g_str_equal(node->text, "-1");
 }
 
@@ -42,20 +42,20 @@ static bool compares_presence(const Node *node) {
         return true;
     if (!word_in(operator, "== != === !== < <= > >= is") && !g_str_equal(operator, "is not"))
         return false;
-    const Node *value = left->role == ROLE_NAME ? left->symbol->value : NULL;
+    const Node *value = left->role == NODE_NAME ? left->symbol->value : NULL;
     return stands_for_nothing(left) || stands_for_nothing(right) ||
-           ((is_a_size(left) || is_a_size(value)) && right->role == ROLE_NUMBER) ||
-           (is_a_size(right) && left->role == ROLE_NUMBER);
+           ((is_a_size(left) || is_a_size(value)) && right->role == NODE_NUMBER) ||
+           (is_a_size(right) && left->role == NODE_NUMBER);
 }
 
 static bool checks_presence(const Node *node) {
-    if (node->role == ROLE_BINARY)
+    if (node->role == NODE_BINARY)
         return compares_presence(node);
-    if (node->role == ROLE_IF || node->role == ROLE_TERNARY) {
+    if (node->role == NODE_IF || node->role == NODE_TERNARY) {
         const Node *tested = node_condition(node);
-        if (node_has_role(tested, ROLE_UNARY))
+        if (node_has_role(tested, NODE_UNARY))
             tested = node_named_child(tested, 0);
-        return expression_varies(tested) && (tested->role == ROLE_NAME || is_a_size(tested));
+        return expression_varies(tested) && (tested->role == NODE_NAME || is_a_size(tested));
     }
     return call_is(node, "isEmpty isBlank empty containsKey has hasNext hasNextLine hasNextInt "
                          "hasNextLong hasMoreTokens isPresent");
@@ -69,11 +69,11 @@ static bool handles(const Node *handler) {
 }
 
 static bool copes(const Node *node) {
-    if (node->role == ROLE_TRY)
+    if (node->role == NODE_TRY)
         FOR_CHILDREN(clause, node)
-    if (clause->role == ROLE_CATCH && handles(clause))
+    if (clause->role == NODE_CATCH && handles(clause))
         return true;
-    if (node->role == ROLE_BINARY)
+    if (node->role == NODE_BINARY)
         return g_str_equal(node_operator(node), "??") || g_str_equal(node->child->text, "err");
     return (call_is(node, "split get") && call_arity(node) == 2) ||
            call_is(node, "partition SplitN Cut indexOf find Index IndexByte strchr memchr strcspn "
@@ -95,7 +95,7 @@ static const struct {
 };
 
 bool node_looks_robust(const Node *node) {
-    return tidies(node) || checks_presence(node) || copes(node) || node->role == ROLE_CATCH;
+    return tidies(node) || checks_presence(node) || copes(node) || node->role == NODE_CATCH;
 }
 
 static const Node *find_habit(const Syntax *syntax, bool (*shown_by)(const Node *node)) {
@@ -107,10 +107,10 @@ static const Node *find_habit(const Syntax *syntax, bool (*shown_by)(const Node 
 }
 
 static bool indexes_a_split_blindly(const Node *node) {
-    if (node->role != ROLE_INDEX || !call_is(node->child, "split Split"))
+    if (node->role != NODE_INDEX || !call_is(node->child, "split Split"))
         return false;
     const Node *index = node_named_child(node, 1);
-    return node_has_role(index, ROLE_NUMBER) && !g_str_equal(index->text, "0");
+    return node_has_role(index, NODE_NUMBER) && !g_str_equal(index->text, "0");
 }
 
 void assess_robustness(Category *category, const Syntax *syntax, bool reads_text) {
@@ -124,7 +124,7 @@ void assess_robustness(Category *category, const Syntax *syntax, bool reads_text
             category_note(category, 0, 0, "%s", habits[i].absent);
     }
     FOR_SUBTREE(node, syntax->root) {
-        if (node->role == ROLE_CATCH && !handles(node))
+        if (node->role == NODE_CATCH && !handles(node))
             category_note(category, node->line, -4, "An error is swallowed");
         if (indexes_a_split_blindly(node))
             category_note(category, node->line, -3, "Takes a part that the split may not have");

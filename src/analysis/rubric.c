@@ -31,17 +31,17 @@ void category_note(Category *category, unsigned line, int points, const char *fo
 
 static bool is_else_if(const Node *node) {
     const Node *branch = g_str_equal(node->parent->type, "else_clause") ? node->parent : node;
-    return node->role == ROLE_IF && g_str_equal(branch->field, "alternative");
+    return node->role == NODE_IF && g_str_equal(branch->field, "alternative");
 }
 
 static bool nests(const Node *node) {
-    return node->role == ROLE_LOOP || node->role == ROLE_SWITCH ||
-           (node->role == ROLE_IF && !is_else_if(node));
+    return node->role == NODE_LOOP || node->role == NODE_SWITCH ||
+           (node->role == NODE_IF && !is_else_if(node));
 }
 
 static bool decides(const Node *node) {
-    return node->role == ROLE_IF || node->role == ROLE_LOOP || node->role == ROLE_CASE ||
-           node->role == ROLE_CATCH || node->role == ROLE_TERNARY ||
+    return node->role == NODE_IF || node->role == NODE_LOOP || node->role == NODE_CASE ||
+           node->role == NODE_CATCH || node->role == NODE_TERNARY ||
            word_in(node->type, "&& || and or if_clause for_in_clause");
 }
 
@@ -53,12 +53,12 @@ typedef struct {
 
 static void measure(Shape *shape, const Node *owner, unsigned nesting, unsigned loops) {
     FOR_CHILDREN(node, owner) {
-        if (node_is_function(node) || node->role == ROLE_IMPORT)
+        if (node_is_function(node) || node->role == NODE_IMPORT)
             continue;
-        shape->statements += node_is_statement(node) && node->role != ROLE_BLOCK &&
-                             node->role != ROLE_CLASS && node->role != ROLE_CLAUSE;
+        shape->statements += node_is_statement(node) && node->role != NODE_BLOCK &&
+                             node->role != NODE_CLASS && node->role != NODE_CLAUSE;
         shape->decisions += decides(node);
-        unsigned depth = nesting + nests(node), loop_depth = loops + (node->role == ROLE_LOOP);
+        unsigned depth = nesting + nests(node), loop_depth = loops + (node->role == NODE_LOOP);
         shape->nesting_line = depth > shape->nesting ? node->line : shape->nesting_line;
         shape->loops_line = loop_depth > shape->loops ? node->line : shape->loops_line;
         shape->nesting = MAX(shape->nesting, depth);
@@ -98,16 +98,16 @@ static void assess_function(Category *structure, Category *simplicity, const Nod
 /* Counters, coordinates and the parameters of small lambdas are short by custom. */
 static bool is_cryptic(const Node *name) {
     if (!name->declares || name->symbol->declaration != name ||
-        word_in(name->text, "i j k n m x y _") || node_has_role(name->symbol->scope, ROLE_LAMBDA) ||
-        node_has_role(name->symbol->scope, ROLE_LOOP) || node_ancestor(name, ROLE_CATCH))
+        word_in(name->text, "i j k n m x y _") || node_has_role(name->symbol->scope, NODE_LAMBDA) ||
+        node_has_role(name->symbol->scope, NODE_LOOP) || node_ancestor(name, NODE_CATCH))
         return false;
     return !name->text[0] || !name->text[1] || (g_ascii_isdigit(name->text[1]) && !name->text[2]);
 }
 
 static bool compares_with_boolean(const Node *node) {
-    return node->role == ROLE_BINARY && word_in(node_operator(node), "== != === !==") &&
-           (node_has_role(node_named_child(node, 0), ROLE_BOOLEAN) ||
-            node_has_role(node_named_child(node, 1), ROLE_BOOLEAN));
+    return node->role == NODE_BINARY && word_in(node_operator(node), "== != === !==") &&
+           (node_has_role(node_named_child(node, 0), NODE_BOOLEAN) ||
+            node_has_role(node_named_child(node, 1), NODE_BOOLEAN));
 }
 
 /* Of the live parts alone, so that dead code cannot make two copies differ. */
@@ -123,7 +123,7 @@ static unsigned hash_live_tokens(const Node *statement, unsigned *size) {
 static void find_repeats(Category *simplicity, const Syntax *syntax) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (const Node *node = syntax->root; node < syntax->root->stop; node++) {
-        if (!node_is_statement(node) || node->role == ROLE_BLOCK)
+        if (!node_is_statement(node) || node->role == NODE_BLOCK)
             continue;
         unsigned size = 0;
         void *key = GUINT_TO_POINTER(hash_live_tokens(node, &size));
@@ -140,7 +140,7 @@ static void find_repeats(Category *simplicity, const Syntax *syntax) {
 static const char *why_dead(const Node *node) {
     if (node->is_unreachable)
         return "This code can never run";
-    return node->role == ROLE_FUNCTION || node->role == ROLE_CLASS ? "This is never used"
+    return node->role == NODE_FUNCTION || node->role == NODE_CLASS ? "This is never used"
                                                                    : "This has no effect";
 }
 
@@ -149,7 +149,7 @@ static void assess_shape(Category *structure, Category *simplicity, const Syntax
     FOR_SUBTREE(node, syntax->root) {
         if (node_is_function(node) || !node->parent)
             assess_function(structure, simplicity, node);
-        if (node->role == ROLE_NAME && is_cryptic(node) && cryptic++ < 8)
+        if (node->role == NODE_NAME && is_cryptic(node) && cryptic++ < 8)
             category_note(structure, node->line, -1, "The name %s explains nothing", node->text);
         if (node_starts_dead_code(node) && dead++ < 5)
             category_note(simplicity, node->line, -2, "%s", why_dead(node));

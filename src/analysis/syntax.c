@@ -75,13 +75,13 @@ static Node node_from_wire(const Syntax *syntax, const WireNode *wire, bool is_l
     Node node = {.type = g_string_chunk_insert_const(syntax->texts, wire->type),
                  .field = g_string_chunk_insert_const(syntax->texts, wire->field),
                  .text = "",
-                 .role = wire->is_named ? role_of_type(wire->type) : ROLE_OTHER,
+                 .role = wire->is_named ? role_of_type(wire->type) : NODE_OTHER,
                  .start = wire->start,
                  .end = wire->end,
                  .line = wire->row + 1,
                  .end_line = wire->end_row + 1,
                  .is_named = wire->is_named};
-    if (is_leaf || node.role == ROLE_STRING || node.role == ROLE_NULL)
+    if (is_leaf || node.role == NODE_STRING || node.role == NODE_NULL)
         node.text = g_string_chunk_insert_len(
             syntax->texts, bytes_span(syntax->source).data + node.start, node.end - node.start);
     node.is_token = *node.text && !g_ascii_isspace(*node.text);
@@ -109,7 +109,7 @@ static void build_tree(Syntax *syntax, const WireNode *wire, size_t count) {
     for (const WireNode *at = wire; at < wire + count; at++) {
         *node = node_from_wire(syntax, at, at[1].depth != at->depth + 1);
         syntax->has_errors |= at->is_error;
-        if (at > wire && (node->role == ROLE_COMMENT || is_docstring(at))) {
+        if (at > wire && (node->role == NODE_COMMENT || is_docstring(at))) {
             g_array_append_val(syntax->comments, *node);
             at += subtree_size(at) - 1;
             continue;
@@ -127,7 +127,7 @@ static void build_tree(Syntax *syntax, const WireNode *wire, size_t count) {
     }
     for (Node *each = syntax->root; each < node; each++)
         each->stop = each->next ? each->next : each->parent ? each->parent->stop : node;
-    syntax->root->role = ROLE_BLOCK;
+    syntax->root->role = NODE_BLOCK;
 }
 
 Syntax *syntax_parse(const Language *language, GBytes *source, GError **error) {
