@@ -33,7 +33,7 @@ GString *assembly_head(const Variant *variant, Span code) {
         return head;
     g_autofree char *mask = source_mask(variant->language, code);
     g_autofree char *scripts = assembly_script_mask(variant);
-    for (const StockImport *import = assembly->imports; import->statement; import++) {
+    FOR_EACH (StockImport, import, assembly->imports) {
         bool wanted = !import->mention || source_mention(mask, import->mention) ||
                       source_mention(scripts, import->mention);
         if (wanted && !already_imported(assembly->preamble, import->statement))

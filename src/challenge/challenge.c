@@ -27,6 +27,7 @@ static void variant_free(void *data) {
     g_strfreev(variant->exports);
     g_strfreev(variant->compiler_options);
     g_free(variant->assembly.preamble);
+    g_clear_pointer(&variant->assembly.imports, g_ptr_array_unref);
     g_free(variant->assembly.opening);
     g_strfreev(variant->assembly.stop_tokens);
     g_free(variant->assembly.closing);
@@ -130,6 +131,20 @@ Answer *challenge_add_answer(Challenge *challenge, const char *path, AnswerRole 
     return answer;
 }
 
+static void import_free(void *data) {
+    StockImport *import = data;
+    g_free(import->statement);
+    g_free(import->mention);
+    g_free(import);
+}
+
+void assembly_add_import(Assembly *assembly, const char *statement, const char *mention) {
+    if (!assembly->imports)
+        assembly->imports = g_ptr_array_new_with_free_func(import_free);
+    StockImport import = {g_strdup(statement), g_strdup(mention)};
+    g_ptr_array_add(assembly->imports, g_memdup2(&import, sizeof import));
+}
+
 void challenge_add_weight(Challenge *challenge, const char *pattern, double weight) {
     TestWeight *rule = g_new0(TestWeight, 1);
     *rule = (TestWeight){g_strdup(pattern), weight};
@@ -204,7 +219,7 @@ static void digest_variant(Digest *digest, const Variant *variant) {
     digest_add_strings(digest, variant->exports);
     digest_add_strings(digest, variant->compiler_options);
     digest_add_text(digest, assembly->preamble);
-    for (const StockImport *import = assembly->imports; import && import->statement; import++)
+    FOR_EACH (StockImport, import, assembly->imports)
         digest_add_text(digest, import->statement);
     digest_add_text(digest, assembly->opening);
     digest_add_strings(digest, assembly->stop_tokens);

@@ -31,16 +31,16 @@ typedef struct {
 
 /* An import that a suite grants to every solution. */
 typedef struct {
-    const char *statement;
-    const char *mention; /* if not NULL, only to code that contains this text */
+    char *statement;
+    char *mention; /* if not NULL, only to code that contains this text */
 } StockImport;
 
 /* How a suite makes a program of a completion; challenge/solution.h applies it. The program is the
  * preamble, the imports, the opening, the completion up to its first stop, and the closing. */
 typedef struct {
     char *preamble;
-    const StockImport *imports; /* static; ends with a row that has no statement */
-    char *opening;              /* NULL: the variant's prefix */
+    GPtrArray *imports; /* StockImport; may be NULL */
+    char *opening;      /* NULL: the variant's prefix */
     GStrv stop_tokens;
     bool stop_at_margin; /* a line that is not indented is a stop too */
     char *closing;
@@ -143,6 +143,7 @@ Test *challenge_add_test(Challenge *challenge, Variant *variant, const char *nam
 /* Takes `files`. */
 Answer *challenge_add_answer(Challenge *challenge, const char *path, AnswerRole role,
                              const Language *language, GPtrArray *files);
+void assembly_add_import(Assembly *assembly, const char *statement, const char *mention);
 void challenge_add_weight(Challenge *challenge, const char *pattern, double weight);
 /* Adds the implied variants, puts visible tests first and works out the version. */
 void challenge_finish(Challenge *challenge);

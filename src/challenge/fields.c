@@ -28,6 +28,8 @@ bool fields_fail(const Fields *fields, const char *key, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (fields->line == 0)
+        return fail(fields->error, ERROR_INPUT, "%s: %s", fields->path, cause);
     return fail(fields->error, ERROR_INPUT, "%s:%zu: %s", fields->path, line_of(fields, key),
                 cause);
 }

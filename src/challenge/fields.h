@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *path;
-    size_t line;       /* of the object */
+    size_t line;       /* of the object; 0 if it came from no file */
     GHashTable *lines; /* of each key, in YAML; may be NULL */
     json_t *object;    /* NULL has no fields */
     GError **error;    /* never NULL */

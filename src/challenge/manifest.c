@@ -7,7 +7,6 @@
 
 enum {
     FORMAT_VERSION = 1,
-    MOST_SECONDS = 3600,
     MOST_MIB = 1 << 20,
 };
 

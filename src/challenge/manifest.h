@@ -7,7 +7,8 @@
 #define MANIFEST_KEYS "format, title, tags, kind, limits, weights, checker, contract"
 
 enum {
-    MOST_WEIGHT = 1000000
+    MOST_WEIGHT = 1000000,
+    MOST_SECONDS = 3600,
 };
 
 /* Sets `kind` if the key is there. */

@@ -135,14 +135,17 @@ static void load_archive(Suite *suite, const char *path, GError **error) {
     g_auto(GStrv) top = tree_children(tree);
     bool wrapped = top[0] && !top[1] && tree_has_folder(tree, top[0]);
     g_autoptr(Tree) inside = tree_branch(tree, wrapped ? top[0] : "");
-    suite->name = wrapped ? g_strdup(top[0]) : name_of(path);
+    if (wrapped || !suite->name) {
+        g_free(suite->name);
+        suite->name = wrapped ? g_strdup(top[0]) : name_of(path);
+    }
     if (!*error)
         load_tree(suite, inside, "", error);
 }
 
 static void load_folder(Suite *suite, const char *path, GError **error) {
     g_autoptr(Tree) tree = tree_open_folder(path, error);
-    suite->name = name_of(path);
+    suite->name = suite->name ? suite->name : name_of(path);
     if (!*error)
         load_tree(suite, tree, "", error);
 }
@@ -183,7 +186,12 @@ static void refuse_empty(const Suite *suite, const char *source, GError **error)
 }
 
 Suite *suite_load(const char *source, GError **error) {
+    return suite_load_as(source, NULL, error);
+}
+
+Suite *suite_load_as(const char *source, const char *name, GError **error) {
     g_autoptr(Suite) suite = g_new0(Suite, 1);
+    suite->name = g_strdup(name);
     suite->challenges = g_ptr_array_new_with_free_func((GDestroyNotify)challenge_free);
     suite->skipped = skipped_new();
     suite->by_id = g_hash_table_new(g_str_hash, g_str_equal);

@@ -15,7 +15,7 @@ enum {
     RULES_VERSION = 1,
 };
 
-static GPtrArray *chosen_tests(const Grading *grading) {
+GPtrArray *grading_tests(const Grading *grading) {
     GPtrArray *chosen = g_ptr_array_new();
     FOR_EACH (Test, test, challenge_tests(grading->challenge, grading->variant))
         if (grading->visible_only ? test_is_visible(test) : test->visibility != VISIBILITY_EXAMPLE)
@@ -24,7 +24,7 @@ static GPtrArray *chosen_tests(const Grading *grading) {
 }
 
 bool grading_has_tests(const Grading *grading) {
-    g_autoptr(GPtrArray) tests = chosen_tests(grading);
+    g_autoptr(GPtrArray) tests = grading_tests(grading);
     return tests->len > 0;
 }
 
@@ -85,7 +85,7 @@ Job *grading_job(const Grading *grading, const GPtrArray *solution) {
     job->stop_at_failure = grading->stop_at_failure;
     checker_copy(&job->checker, &grading->challenge->checker);
     Overrides overrides = read_overrides(grading->variant);
-    g_autoptr(GPtrArray) tests = chosen_tests(grading);
+    g_autoptr(GPtrArray) tests = grading_tests(grading);
     FOR_EACH (Test, test, tests) {
         JobRun *run = job_add_run(job, test->name);
         run->hidden = test->visibility == VISIBILITY_HIDDEN;
@@ -107,7 +107,7 @@ char *grading_yardstick(const Grading *grading, const char *toolchain_id) {
     digest_add_text(&digest, grading->challenge->version);
     digest_add_text(&digest, grading->variant->language->name);
     Overrides overrides = read_overrides(grading->variant);
-    g_autoptr(GPtrArray) tests = chosen_tests(grading);
+    g_autoptr(GPtrArray) tests = grading_tests(grading);
     FOR_EACH (Test, test, tests) {
         Limits limits = limits_in_force(test, overrides);
         digest_add_text(&digest, test->name);
@@ -198,7 +198,7 @@ static bool is_complete(const Outcome *outcome, const GPtrArray *tests) {
 }
 
 Result *grading_result(const Grading *grading, const Outcome *outcome) {
-    g_autoptr(GPtrArray) tests = chosen_tests(grading);
+    g_autoptr(GPtrArray) tests = grading_tests(grading);
     bool trusted = verdict_is_trusted(outcome->verdict);
     if (trusted && !is_complete(outcome, tests))
         return result_new(VERDICT_RUNNER_UNAVAILABLE, "the runner did not report every run");

@@ -13,6 +13,8 @@ typedef struct {
     bool stop_at_failure; /* the verdict is the same, but the runs left out count as failed */
 } Grading;
 
+/* The Test list that a job has a run for. */
+GPtrArray *grading_tests(const Grading *grading);
 /* False when `visible_only` leaves nothing to run, as in HumanEval. Such a job must not be made. */
 bool grading_has_tests(const Grading *grading);
 /* `solution` comes from challenge/solution.h or an Answer. The time-limit and memory-limit settings

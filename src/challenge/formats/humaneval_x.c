@@ -56,6 +56,11 @@ static const StockImport cpp_imports[] = {
     HEADER("iostream"), {0},
 };
 
+static void grant(Variant *variant, const StockImport *imports) {
+    for (; imports->statement; imports++)
+        assembly_add_import(&variant->assembly, imports->statement, imports->mention);
+}
+
 static bool recognise(const json_t *record) {
     return record_has(record, "task_id prompt declaration");
 }
@@ -68,12 +73,12 @@ static void assemble_go(const Fields *record, Variant *variant) {
         g_string_replace(opening, imports, "", 1);
     variant->assembly.opening = g_string_free(opening, FALSE);
     variant->assembly.preamble = g_strconcat(field_required(record, "test_setup"), "\n", NULL);
-    variant->assembly.imports = go_imports;
+    grant(variant, go_imports);
 }
 
 /* Unoptimised, a function that returns nothing can read as both true and false, so that traps. */
 static void assemble_cpp(Variant *variant) {
-    variant->assembly.imports = cpp_imports;
+    grant(variant, cpp_imports);
     bool openssl = strstr(variant->prefix, "<openssl/");
     variant->compiler_options = g_strdupv((char *[]){"-std=c++11", "-O0", "-fsanitize=return",
                                                      "-fsanitize-undefined-trap-on-error",
@@ -91,8 +96,9 @@ static Challenge *import(const Fields *record, Suite *suite) {
         &(Benchmark){id, language, field_required(record, "prompt"), NULL,
                      field_required(record, "test"), field_text(record, "example_test", NULL), 5},
         &variant);
+    variant->assembly.stop_at_margin = language_is(language, "python");
     if (language_is(language, "python"))
-        variant->assembly = (Assembly){.imports = python_imports, .stop_at_margin = true};
+        grant(variant, python_imports);
     else if (language_is(language, "go"))
         assemble_go(record, variant);
     else if (language_is(language, "cpp"))
