@@ -1,10 +1,12 @@
 #include "http/route.h"
 
 extern const RouteGroup account_routes;
+extern const RouteGroup challenge_routes;
 extern const RouteGroup operation_routes;
 
 const RouteGroup *const route_groups[] = {
     &account_routes,
+    &challenge_routes,
     &operation_routes,
     NULL,
 };

@@ -10,6 +10,8 @@ typedef struct {
 
 typedef struct {
     const TaskKind *tasks[4];
+    /* Once, when the store is open and the runner has started. Servers may start at once. */
+    void (*start)(GError **error);
     /* Every second, on every server at once. It must be quick: queue what is not. */
     void (*sweep)(GError **error);
     /* Every minute: drops a bounded number of the raw runs that are older than the retention. */

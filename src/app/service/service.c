@@ -22,6 +22,7 @@ enum {
 
 static const Feature *const features[] = {
     &accounts_feature,
+    &catalog_feature,
     NULL,
 };
 
@@ -89,7 +90,11 @@ bool service_start(const char *url, GError **error) {
     if (!dispatcher)
         return false;
     scheduler_start(dispatcher);
-    if (!workers_start(task_kinds(), error))
+    json_decref(dispatcher_health(dispatcher)); /* which starts the survey of its toolchains */
+    for (const Feature *const *feature = features; *feature; feature++)
+        if ((*feature)->start)
+            (*feature)->start(error);
+    if (*error || !workers_start(task_kinds(), error))
         return false;
     g_thread_unref(g_thread_new("leases", keep_leases, NULL));
     g_thread_unref(g_thread_new("house", keep_house, NULL));
