@@ -6,20 +6,13 @@
 #include "cli/command.h"
 
 const CliCommand *const cli_commands[] = {
-    &grade_command,
-    &check_command,
-    &eval_command,
-    &compare_command,
-    &report_command,
-    &models_command,
-    &similar_command,
-    &doctor_command,
-    &runner_command,
-    &manual_command,
-    NULL,
-    &serve_command,
-    &token_command,
-    &openapi_command,
+    &grade_command,   &check_command,
+    &eval_command,    &compare_command,
+    &report_command,  &models_command,
+    &similar_command, &doctor_command,
+    &serve_command,   &runner_command,
+    &token_command,   &openapi_command,
+    &manual_command,  NULL,
 };
 
 static void print_usage(FILE *stream) {
