@@ -116,10 +116,7 @@ static bool ask_to_repair(Work *work, const char *feedback, GError **error) {
     g_free(work->reply_key);
     work->reply_key = digest_finish(&digest);
     json_set_text(json_array_get(work->attempts, attempt_number(work) - 2), "feedback", feedback);
-    /* Some providers refuse an empty message. */
-    const char *text = work->reply->text;
-    chat_add_message(work->messages, "assistant", text[strspn(text, " \t\r\n")] ? text : "...");
-    chat_add_message(work->messages, "user", feedback);
+    chat_add_repair(work->messages, work->reply->text, feedback);
     g_clear_pointer(&work->reply, reply_free);
     g_clear_pointer(&work->solution, g_ptr_array_unref);
     return ask(work, error);
@@ -154,23 +151,14 @@ static bool on_grade(void *data, const json_t *grade, GError **error) {
     return again ? repair(work, error) : finish(work, error);
 }
 
-static json_t *grade_of_no_code(const Reply *reply) {
-    static const char *const causes[] = {
-        [FINISH_COMPLETE] = "the reply holds no code",
-        [FINISH_TRUNCATED] = "the reply was cut off before any code",
-        [FINISH_REFUSED] = "the model refused to answer",
-    };
-    Finish finish = reply ? reply->finish : FINISH_COMPLETE;
-    return finish == FINISH_FAILED ? grade_without_run(VERDICT_GENERATION_FAILED, reply->message)
-                                   : grade_without_run(VERDICT_COMPILE_ERROR, causes[finish]);
-}
-
 static bool grade_solution(Work *work, GError **error) {
     const PlanTask *task = work->sample->task;
     if (work->solution)
         return grader_add(work->evaluation->grader, &(Grading){task->challenge, task->variant},
                           work->solution, on_grade, work, error);
-    json_auto_t *grade = grade_of_no_code(work->reply);
+    const char *message;
+    Verdict verdict = reply_verdict_without_code(work->reply, &message);
+    json_auto_t *grade = grade_without_run(verdict, message);
     return on_grade(work, grade, error);
 }
 

@@ -36,7 +36,7 @@ static unsigned samples_per_task(const Plan *plan) {
 }
 
 static bool add_model(Plan *plan, const char *label, bool fallback, GError **error) {
-    g_autoptr(Model) model = model_open(label, &plan->options, error);
+    g_autoptr(Model) model = model_open(label, &plan->options, NULL, error);
     if (!model)
         return false;
     FOR_EACH (Entrant, other, plan->entrants)

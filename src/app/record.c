@@ -1,31 +1,14 @@
 #include "app/record.h"
 
-#include "base/bytes.h"
 #include "base/json.h"
-#include "base/list.h"
-
-static void add_code(json_t *attempt, const GPtrArray *solution) {
-    json_auto_t *others = json_object();
-    FOR_EACH (File, file, solution) {
-        g_autofree char *code = bytes_to_text(file->content);
-        bool entry = file == solution->pdata[0];
-        json_set_text(entry ? attempt : others, entry ? "code" : file->name, code);
-    }
-    if (json_object_size(others) > 0)
-        json_object_set(attempt, "other_files", others);
-}
+#include "challenge/solution.h"
 
 json_t *record_attempt(const Sample *sample, const json_t *grade, const GPtrArray *solution,
                        const Reply *reply) {
     json_t *attempt = json_copy((json_t *)grade);
-    json_object_set_new(attempt, "code", json_string(""));
-    add_code(attempt, solution);
-    if (!reply)
-        return attempt;
-    const Model *model = sample->entrant->model;
-    json_object_update_new(attempt, reply_to_json(reply));
-    if (model->price.known)
-        json_object_set_new(attempt, "cost_usd", json_real(model_cost(model, &reply->usage)));
+    solution_to_json(solution, attempt);
+    if (reply)
+        json_object_update_new(attempt, model_reply_to_json(sample->entrant->model, reply));
     return attempt;
 }
 

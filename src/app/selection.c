@@ -32,11 +32,6 @@ static bool asks_for(const PlanRequest *request, const Language *language) {
     return false;
 }
 
-/* A challenge that names no language is posed in the first that it accepts. */
-static bool is_usual(const Challenge *challenge, const Variant *variant) {
-    return !variant->implied || variant == challenge->variants->pdata[0];
-}
-
 static bool check_filters(const Plan *plan, GError **error) {
     const PlanRequest *request = plan->request;
     for (char *const *name = request->languages; name && *name; name++)
@@ -69,10 +64,10 @@ bool select_tasks(Plan *plan, GError **error) {
         FOR_EACH (Variant, variant, challenge->variants) {
             bool wanted = request->languages
                               ? asks_for(request, variant->language)
-                              : request->samples_path || is_usual(challenge, variant);
+                              : request->samples_path || variant_is_usual(challenge, variant);
             PlanTask *task = g_new(PlanTask, 1);
-            *task =
-                (PlanTask){challenge, variant, admitted && wanted, is_usual(challenge, variant)};
+            *task = (PlanTask){challenge, variant, admitted && wanted,
+                               variant_is_usual(challenge, variant)};
             g_ptr_array_add(plan->tasks, task);
             g_hash_table_insert(plan->task_of_variant, variant, task);
             any |= task->chosen;

@@ -158,6 +158,10 @@ const Variant *challenge_variant(const Challenge *challenge, const Language *lan
     return NULL;
 }
 
+bool variant_is_usual(const Challenge *challenge, const Variant *variant) {
+    return !variant->implied || variant == challenge->variants->pdata[0];
+}
+
 const GPtrArray *challenge_tests(const Challenge *challenge, const Variant *variant) {
     return challenge->kind == TEST_CASES ? challenge->cases : variant->tests;
 }

@@ -122,6 +122,8 @@ typedef struct {
 
 /* NULL if the challenge cannot be solved in that language. */
 const Variant *challenge_variant(const Challenge *challenge, const Language *language);
+/* Whether it is posed when no language is asked for: a challenge that names none, in the first. */
+bool variant_is_usual(const Challenge *challenge, const Variant *variant);
 /* The Test list that a solution in this variant faces. */
 const GPtrArray *challenge_tests(const Challenge *challenge, const Variant *variant);
 /* The first answer of that role in that language, or NULL. */

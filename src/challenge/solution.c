@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/list.h"
 #include "base/pattern.h"
 #include "challenge/assembly.h"
@@ -51,6 +52,18 @@ GPtrArray *solution_from_code(const Variant *variant, Span code) {
     if (!has_context || strlen(text) != code.size)
         return solution_of(variant, g_bytes_new(code.data, code.size));
     return solution_of(variant, assemble_code(variant, text));
+}
+
+void solution_to_json(const GPtrArray *solution, json_t *object) {
+    json_auto_t *others = json_object();
+    json_set_text(object, "code", "");
+    FOR_EACH (File, file, solution) {
+        g_autofree char *code = bytes_to_text(file->content);
+        bool entry = file == solution->pdata[0];
+        json_set_text(entry ? object : others, entry ? "code" : file->name, code);
+    }
+    if (json_object_size(others) > 0)
+        json_object_set(object, "other_files", others);
 }
 
 bool code_defines_entry_point(const Variant *variant, Span code) {

@@ -16,6 +16,9 @@ GPtrArray *solution_from_completion(const Variant *variant, Span completion);
  * needs. */
 GPtrArray *solution_from_code(const Variant *variant, Span code);
 
+/* Sets "code", and "other_files" if it has any. `solution` may be NULL. */
+void solution_to_json(const GPtrArray *solution, json_t *object);
+
 /* Whether `code` defines the variant's entry point; false if it has none. */
 bool code_defines_entry_point(const Variant *variant, Span code);
 

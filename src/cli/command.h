@@ -18,9 +18,9 @@ typedef struct {
     int (*run)(char **operands, GError **error);
 } CliCommand;
 
-extern const CliCommand doctor_command, serve_command, token_command, openapi_command,
-    runner_command, manual_command, grade_command, check_command, eval_command, compare_command,
-    report_command, models_command, similar_command;
+extern const CliCommand doctor_command, serve_command, backup_command, restore_command,
+    move_command, token_command, openapi_command, runner_command, manual_command, grade_command,
+    check_command, eval_command, compare_command, report_command, models_command, similar_command;
 
 /* Ends with NULL. */
 extern const CliCommand *const cli_commands[];

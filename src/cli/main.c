@@ -6,13 +6,23 @@
 #include "cli/command.h"
 
 const CliCommand *const cli_commands[] = {
-    &grade_command,   &check_command,
-    &eval_command,    &compare_command,
-    &report_command,  &models_command,
-    &similar_command, &doctor_command,
-    &serve_command,   &runner_command,
-    &token_command,   &openapi_command,
-    &manual_command,  NULL,
+    &grade_command,
+    &check_command,
+    &eval_command,
+    &compare_command,
+    &report_command,
+    &models_command,
+    &similar_command,
+    &doctor_command,
+    &serve_command,
+    &runner_command,
+    &token_command,
+    &backup_command,
+    &restore_command,
+    &move_command,
+    &openapi_command,
+    &manual_command,
+    NULL,
 };
 
 static void print_usage(FILE *stream) {

@@ -3,10 +3,8 @@
 extern const RouteGroup account_routes;
 extern const RouteGroup challenge_routes;
 extern const RouteGroup operation_routes;
+extern const RouteGroup submission_routes;
 
 const RouteGroup *const route_groups[] = {
-    &account_routes,
-    &challenge_routes,
-    &operation_routes,
-    NULL,
+    &account_routes, &challenge_routes, &submission_routes, &operation_routes, NULL,
 };

@@ -33,7 +33,7 @@ GPtrArray *catalog_fetch(const Provider *provider, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *name = provider->own_models; name && *name; name++)
         g_ptr_array_add(names, g_strdup(*name));
-    g_autoptr(Endpoint) endpoint = endpoint_from_environment(provider, error);
+    g_autoptr(Endpoint) endpoint = endpoint_from_environment(provider, NULL, error);
     if (!endpoint || (provider->list && !fetch_pages(endpoint, names, error)))
         return NULL;
     g_ptr_array_sort(names, by_name);

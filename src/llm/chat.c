@@ -1,5 +1,7 @@
 #include "llm/chat.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/json.h"
 #include "base/settings.h"
@@ -63,6 +65,16 @@ bool chat_options_from_settings(ChatOptions *options, GError **error) {
     return true;
 }
 
+void chat_options_update(ChatOptions *options, const json_t *given) {
+    for (size_t i = 0; i < G_N_ELEMENTS(options_table); i++) {
+        json_t *value = json_at(given, options_table[i].key);
+        if (!value)
+            continue;
+        json_decrefp(field(options, &options_table[i]));
+        *field(options, &options_table[i]) = json_deep_copy(value);
+    }
+}
+
 json_t *chat_options_to_json(const ChatOptions *options) {
     json_t *json = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(options_table); i++)
@@ -81,6 +93,12 @@ void chat_add_message(json_t *messages, const char *role, const char *text) {
     json_array_append_new(messages, message);
 }
 
+/* Some providers refuse an empty message. */
+void chat_add_repair(json_t *messages, const char *answer, const char *feedback) {
+    chat_add_message(messages, "assistant", answer[strspn(answer, " \t\r\n")] ? answer : "...");
+    chat_add_message(messages, "user", feedback);
+}
+
 void usage_add(Usage *total, const Usage *more) {
     total->input += more->input;
     total->cached += more->cached;
@@ -92,6 +110,17 @@ Reply *reply_new(void) {
     Reply *reply = g_new0(Reply, 1);
     reply->text = g_strdup("");
     return reply;
+}
+
+Verdict reply_verdict_without_code(const Reply *reply, const char **message) {
+    static const char *const causes[] = {
+        [FINISH_COMPLETE] = "the reply holds no code",
+        [FINISH_TRUNCATED] = "the reply was cut off before any code",
+        [FINISH_REFUSED] = "the model refused to answer",
+    };
+    bool failed = reply && reply->finish == FINISH_FAILED;
+    *message = failed ? reply->message : causes[reply ? reply->finish : FINISH_COMPLETE];
+    return failed ? VERDICT_GENERATION_FAILED : VERDICT_COMPILE_ERROR;
 }
 
 json_t *reply_to_json(const Reply *reply) {

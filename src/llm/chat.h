@@ -16,6 +16,8 @@ typedef struct {
 } ChatOptions;
 
 bool chat_options_from_settings(ChatOptions *options, GError **error);
+/* Replaces those that `given` has, under the keys of chat_options_to_json. */
+void chat_options_update(ChatOptions *options, const json_t *given);
 json_t *chat_options_to_json(const ChatOptions *options);
 void chat_options_clear(ChatOptions *options);
 
@@ -28,6 +30,8 @@ typedef struct {
 } Chat;
 
 void chat_add_message(json_t *messages, const char *role, const char *text);
+/* Adds an answer that failed, and the request to repair it. */
+void chat_add_repair(json_t *messages, const char *answer, const char *feedback);
 
 typedef enum {
     FINISH_FAILED, /* there is no answer, through no fault of the model's */
@@ -55,6 +59,8 @@ typedef struct {
 } Reply;
 
 Reply *reply_new(void);
+/* The verdict on a reply that holds no code, and why. It may be NULL for a sample of a file. */
+Verdict reply_verdict_without_code(const Reply *reply, const char **message);
 json_t *reply_to_json(const Reply *reply);
 Reply *reply_from_json(const json_t *json);
 void reply_free(Reply *reply);

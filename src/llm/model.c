@@ -53,7 +53,8 @@ static bool check_usable(const Provider *provider, const char *name, const ChatO
     return true;
 }
 
-Model *model_open(const char *label, const ChatOptions *options, GError **error) {
+Model *model_open(const char *label, const ChatOptions *options, const char *own_key,
+                  GError **error) {
     g_auto(GStrv) parts = g_strsplit(label, "/", 2);
     if (g_strv_length(parts) < 2 || !*parts[1] || !g_utf8_validate(label, -1, NULL)) {
         fail(error, ERROR_INPUT,
@@ -70,7 +71,7 @@ Model *model_open(const char *label, const ChatOptions *options, GError **error)
     if (!model->concurrency)
         model->concurrency = provider->concurrency ? provider->concurrency : USUAL_CONCURRENCY;
     if (!read_price(model, error) ||
-        !(model->endpoint = endpoint_from_environment(provider, error)))
+        !(model->endpoint = endpoint_from_environment(provider, own_key, error)))
         return NULL;
     return g_steal_pointer(&model);
 }
@@ -79,11 +80,18 @@ bool model_is_demo(const Model *model) {
     return model->endpoint->provider->answer;
 }
 
-double model_cost(const Model *model, const Usage *usage) {
+static double model_cost(const Model *model, const Usage *usage) {
     const Price *price = &model->price;
     return ((double)MAX(usage->input - usage->cached, 0) * price->input +
             (double)usage->cached * price->cached + (double)usage->output * price->output) /
            1e6;
+}
+
+json_t *model_reply_to_json(const Model *model, const Reply *reply) {
+    json_t *json = reply_to_json(reply);
+    if (model->price.known)
+        json_object_set_new(json, "cost_usd", json_real(model_cost(model, &reply->usage)));
+    return json;
 }
 
 void model_free(Model *model) {

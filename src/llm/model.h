@@ -17,9 +17,12 @@ typedef struct {
     unsigned concurrency;
 } Model;
 
-/* Reads the provider's variables and the model settings, and contacts nobody. */
-Model *model_open(const char *label, const ChatOptions *options, GError **error);
+/* Reads the provider's variables and the model settings, and contacts nobody. `own_key`, if it is
+ * not NULL, replaces the variables' key. */
+Model *model_open(const char *label, const ChatOptions *options, const char *own_key,
+                  GError **error);
 bool model_is_demo(const Model *model);
-double model_cost(const Model *model, const Usage *usage);
+/* reply_to_json's fields, and "cost_usd" if the model has a price. */
+json_t *model_reply_to_json(const Model *model, const Reply *reply);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)

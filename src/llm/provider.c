@@ -81,7 +81,7 @@ static bool check_endpoint(const Endpoint *endpoint, GError **error) {
     return true;
 }
 
-Endpoint *endpoint_from_environment(const Provider *provider, GError **error) {
+Endpoint *endpoint_from_environment(const Provider *provider, const char *own_key, GError **error) {
     g_autoptr(Endpoint) endpoint = g_new0(Endpoint, 1);
     endpoint->provider = provider;
     if (provider->answer)
@@ -93,9 +93,10 @@ Endpoint *endpoint_from_environment(const Provider *provider, GError **error) {
         return NULL;
     }
     endpoint->base = g_strstrip(g_strdup(base ? base : provider->default_base));
-    endpoint->key_variable = key_variable(provider);
+    endpoint->key_variable = own_key ? provider->key_variables[0] : key_variable(provider);
     if (endpoint->key_variable)
-        endpoint->key = g_strstrip(g_strdup(variable_value(endpoint->key_variable)));
+        endpoint->key =
+            g_strstrip(g_strdup(own_key ? own_key : variable_value(endpoint->key_variable)));
     if (provider->configure)
         provider->configure(endpoint);
     while (g_str_has_suffix(endpoint->base, "/"))

@@ -78,7 +78,8 @@ struct Endpoint {
 bool provider_is_configured(const Provider *provider);
 /* The variable to set first, of a provider that has a service. */
 const char *provider_main_variable(const Provider *provider);
-Endpoint *endpoint_from_environment(const Provider *provider, GError **error);
+/* `own_key` may be NULL. */
+Endpoint *endpoint_from_environment(const Provider *provider, const char *own_key, GError **error);
 /* A copy of `text` without the key, or the password in the address. */
 char *endpoint_redact(const Endpoint *endpoint, const char *text);
 void endpoint_free(Endpoint *endpoint);

@@ -35,5 +35,3 @@ bool migrate(const Driver *driver, Connection *connection, GError **error);
 void row_set(json_t *row, const char *name, json_t *stored);
 /* Logs what the database said, which may quote data, and reports less. */
 bool driver_fail(GError **error, bool conflict, const char *cause, const char *sql);
-/* Copies an SQLite file that may be in use, as it was at one moment. */
-bool sqlite_copy(const char *from, const char *to, GError **error);

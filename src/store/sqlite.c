@@ -25,7 +25,11 @@ static void disconnect(Connection *connection) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Connection, disconnect)
 
-static Connection *open_file(const char *path, int flags, const char *setup, GError **error) {
+static Connection *connect_to(const char *path, GError **error) {
+    static const char setup[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                                "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY";
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     /* Counting memory takes a lock for each allocation. */
     static gsize configured;
     if (g_once_init_enter(&configured)) {
@@ -34,20 +38,12 @@ static Connection *open_file(const char *path, int flags, const char *setup, GEr
     }
     g_autoptr(Connection) connection = g_new0(Connection, 1);
     connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    if (sqlite3_open_v2(path, &connection->db, flags | SQLITE_OPEN_NOMUTEX, NULL) ||
+    if (sqlite3_open_v2(path, &connection->db, flags, NULL) ||
         sqlite3_busy_timeout(connection->db, BUSY_MS) ||
         sqlite3_exec(connection->db, setup, NULL, NULL, NULL))
         return fail_null(error, ERROR_UNAVAILABLE, "cannot open %s: %s", path,
                          sqlite3_errmsg(connection->db));
     return g_steal_pointer(&connection);
-}
-
-static Connection *connect_to(const char *path, GError **error) {
-    return open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-                     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                     "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                     "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY",
-                     error);
 }
 
 static bool is_alive(G_GNUC_UNUSED Connection *connection) {
@@ -136,19 +132,6 @@ static bool script(Connection *connection, const char *sql, GError **error) {
 
 static bool in_transaction(Connection *connection) {
     return !sqlite3_get_autocommit(connection->db);
-}
-
-bool sqlite_copy(const char *from, const char *to, GError **error) {
-    g_autoptr(Connection) source = open_file(from, SQLITE_OPEN_READWRITE, "", error);
-    g_autoptr(Connection) target =
-        source ? open_file(to, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "", error) : NULL;
-    if (!target)
-        return false;
-    sqlite3_backup *backup = sqlite3_backup_init(target->db, "main", source->db, "main");
-    int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(target->db);
-    sqlite3_backup_finish(backup);
-    return status == SQLITE_DONE || fail(error, ERROR_UNAVAILABLE, "cannot copy %s to %s: %s", from,
-                                         to, sqlite3_errstr(status));
 }
 
 const Driver sqlite_driver = {

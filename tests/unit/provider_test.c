@@ -8,7 +8,7 @@
 
 static Endpoint *ollama_at(const char *host) {
     g_setenv("OLLAMA_HOST", host, true);
-    return endpoint_from_environment(provider_find("ollama", NULL), NULL);
+    return endpoint_from_environment(provider_find("ollama", NULL), NULL, NULL);
 }
 
 static void test_ollama_hosts(void) {
@@ -53,7 +53,7 @@ static void test_a_default_address_needs_its_key(void) {
             g_unsetenv(*name);
         g_autoptr(GError) error = NULL;
         g_assert_false(provider_is_configured(*row));
-        g_assert_null(endpoint_from_environment(*row, &error));
+        g_assert_null(endpoint_from_environment(*row, NULL, &error));
         g_assert_nonnull(strstr(error->message, (*row)->key_variables[0]));
     }
 }

@@ -15,14 +15,26 @@ char *data_folder(void) {
                                      setting_enabled("demo") ? "assay-demo" : "assay", NULL);
 }
 
-char *store_location(void) {
+char *data_file(void) {
     g_autofree char *folder = data_folder();
+    return g_build_filename(folder, "assay.sqlite", NULL);
+}
+
+bool data_folder_lock(GError **error) {
+    static int held = -1;
+    g_autofree char *folder = data_folder();
+    if (held < 0)
+        held = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return flock(held, LOCK_EX | LOCK_NB) == 0 ||
+           fail(error, ERROR_UNAVAILABLE, "a server is using %s; stop it first", folder);
+}
+
+char *store_location(void) {
     const char *url = setting_text("database");
-    return url ? g_strdup(url) : g_build_filename(folder, "assay.sqlite", NULL);
+    return url ? g_strdup(url) : data_file();
 }
 
 bool store_prepare(StoreUse use, GError **error) {
-    static int held = -1;
     g_autofree char *folder = data_folder(), *location = store_location();
     if (setting_text("database"))
         return driver_for(location) == &postgres_driver ||
@@ -32,11 +44,7 @@ bool store_prepare(StoreUse use, GError **error) {
     auto_fd int file = open(location, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
         return fail_errno(error, ERROR_INPUT, "cannot open %s", location);
-    if (use == STORE_VISIT || held >= 0)
-        return true;
-    held = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return flock(held, LOCK_EX | LOCK_NB) == 0 ||
-           fail(error, ERROR_UNAVAILABLE, "a server is using %s; several need PostgreSQL", folder);
+    return use == STORE_VISIT || data_folder_lock(error);
 }
 
 bool store_open(StoreUse use, GError **error) {

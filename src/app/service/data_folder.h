@@ -5,6 +5,9 @@
 #include <stdbool.h>
 
 char *data_folder(void);
+char *data_file(void);
+/* Until this process ends. */
+bool data_folder_lock(GError **error);
 /* For db_open. */
 char *store_location(void);
 

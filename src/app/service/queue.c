@@ -62,7 +62,7 @@ void queue_add(const QueuedTask *task, GError **error) {
         " (SELECT MAX(turn) + 1 FROM tasks WHERE owner_id = $5 AND lane = $6 AND priority = $7),"
         " (SELECT MIN(turn) FROM tasks WHERE lane = $6 AND priority = $7), 0))",
         id, task->kind->name, task->ticket.subject, task->payload, task->ticket.owner,
-        task->kind->lane, task->ticket.priority, task->pinned ? queue_server_id() : NULL);
+        task->kind->lane, task->ticket.priority, task->server);
     db_notify(workers_topic(task->kind->lane), error);
 }
 

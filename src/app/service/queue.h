@@ -24,7 +24,7 @@ typedef struct {
     const TaskKind *kind;
     Ticket ticket;         /* its subject is the id of what the task works on */
     const json_t *payload; /* may be NULL */
-    bool pinned;           /* it needs something that only this server's memory holds */
+    const char *server;    /* if not NULL, the one whose memory holds something that it needs */
     /* The queue sets these. */
     const char *id, *lease;
     unsigned tries; /* with this one */
@@ -50,5 +50,5 @@ bool queue_should_retry(const QueuedTask *task, const Outcome *outcome, GError *
 /* Removes the subject's tasks. Its running jobs end within a second or two, on any server. */
 void queue_cancel(const char *subject, GError **error);
 int64_t queue_depth(GError **error);
-/* This process, as pinned tasks name it. */
+/* This process, as tasks name it. */
 const char *queue_server_id(void);

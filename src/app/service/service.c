@@ -23,6 +23,7 @@ enum {
 static const Feature *const features[] = {
     &accounts_feature,
     &catalog_feature,
+    &submissions_feature,
     NULL,
 };
 

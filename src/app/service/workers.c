@@ -57,7 +57,7 @@ static QueuedTask task_of_row(const json_t *row) {
         .ticket = {json_text_at(row, "owner_id"), (Priority)json_integer_at(row, "priority"),
                    json_text_at(row, "subject")},
         .payload = json_at(row, "payload"),
-        .pinned = json_at(row, "server_id") != NULL,
+        .server = json_text_at(row, "server_id"),
         .id = json_text_at(row, "id"),
         .lease = json_text_at(row, "lease"),
         .tries = (unsigned)json_integer_at(row, "tries"),

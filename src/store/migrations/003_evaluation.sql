@@ -73,7 +73,7 @@ CREATE TABLE submissions (
     language TEXT NOT NULL,
     model TEXT, -- NULL for given code
     options_json TEXT NOT NULL,
-    has_own_key INTEGER NOT NULL,
+    key_server TEXT, -- the server whose memory holds the user's own key
     max_attempts BIGINT NOT NULL,
     suite_run_id TEXT REFERENCES suite_runs,
     sample_index BIGINT NOT NULL,
