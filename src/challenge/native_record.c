@@ -154,7 +154,10 @@ static json_t *write_variant(const Writer *writer, const Variant *variant) {
         write_strings(variant->compiler_options), "time_limit",
         variant->cpu_ms ? write_number((double)variant->cpu_ms / 1000) : NULL, "assembly",
         write_assembly(&variant->assembly));
-    json_t *starter = plain_source(variant, variant->starter);
+    /* "starter" makes an answer too, which a starter that a contract supplied is not. */
+    bool as_answer =
+        !writer->whole || challenge_answer(writer->challenge, variant->language, ANSWER_STARTER);
+    json_t *starter = as_answer ? plain_source(variant, variant->starter) : NULL;
     json_object_set_new(language, starter ? "starter" : "starter_files",
                         starter ? starter : write_files(variant->starter));
     FOR_EACH (Test, test, variant->tests)

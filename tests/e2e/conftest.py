@@ -52,9 +52,9 @@ def new_store(request):
 def servers(folders, new_store):
     started = []
 
-    def start(*flags, **options):
+    def start(*flags, folder=None, **options):
         store = {} if "database" in options else new_store()
-        started.append(Server(folders.mktemp("server"), *flags, **store, **options))
+        started.append(Server(folder or folders.mktemp("server"), *flags, **store, **options))
         return started[-1]
 
     yield start

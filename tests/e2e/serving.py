@@ -90,6 +90,10 @@ def check_reply(method, path, status, kind, value):
             return validator(method, template, status, kind).validate(value)
 
 
+def is_json(reply):
+    return re.search(r"[/+]json", reply.headers.get("Content-Type", "")) and reply.content
+
+
 def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -111,8 +115,8 @@ class Client:
     def request(self, method, path, body=None, **options):
         options.setdefault("timeout", 300)
         reply = self.session.request(method, self.server.url + path, json=body, **options)
-        kind = reply.headers.get("Content-Type", "").split(";")[0]
-        if kind.endswith("json") and reply.content:
+        if is_json(reply):
+            kind = reply.headers["Content-Type"].split(";")[0]
             check_reply(method, path, reply.status_code, kind, reply.json())
             if path.startswith("/api/auth/") and reply.json().get("csrf_token"):
                 self.session.headers["X-CSRF-Token"] = reply.json()["csrf_token"]
@@ -122,7 +126,7 @@ class Client:
         reply = self.request(method, path, body, **options)
         as_expected = reply.status_code == expect if expect else reply.status_code < 300
         assert as_expected, f"{method} {path}: {reply.status_code} {reply.text[:2000]}"
-        return reply.json() if "json" in reply.headers.get("Content-Type", "") else reply.content
+        return reply.json() if is_json(reply) else reply.content
 
     get = functools.partialmethod(call, "GET")
     post = functools.partialmethod(call, "POST")

@@ -208,13 +208,13 @@ SECRETS = {
                         {
                             "name": "tests",
                             "visibility": "withheld",
-                            "script": 'int main(void) { return f("s3cret", 2); }',
+                            "script": "int main(void) { return f(s3cret); }",
                         }
                     ]
                 }
             },
         },
-        "int f(void) { return 0; }\n",
+        "int f(int x) { return x; }\n",
         "s3cret",
     ),
 }
