@@ -122,6 +122,7 @@ foreach subject : [
   'analysis',
   'compare',
   'extract',
+  'judge0',
   'message',
   'provider',
   'records',

@@ -3,6 +3,7 @@
  *   bench-client latency CHALLENGE SOLUTION...   one at a time on an idle runner; prints each in ms
  *   bench-client empty-latency PROGRAM COUNT     the same for a program that is already built
  *   bench-client empty-throughput PROGRAM COUNT  all at once; prints nothing
+ *   bench-client probe-throughput LANGUAGE COUNT the same for jobs that have no run
  */
 #include <stdio.h>
 
@@ -55,10 +56,13 @@ static void hand_over(Outcome *outcome, void *queue) {
 }
 
 static bool time_program(Dispatcher *dispatcher, char **operands, bool at_once, GError **error) {
-    g_autoptr(GBytes) program = bytes_read_file(operands[0], 1 << 24, error);
-    g_autoptr(Job) job = job_new(LANGUAGE_EXECUTABLE, TEST_CASES);
+    bool probing = language_find(operands[0]) != NULL;
+    g_autoptr(GBytes) program =
+        probing ? bytes_from_text("") : bytes_read_file(operands[0], 1 << 24, error);
+    g_autoptr(Job) job = job_new(probing ? operands[0] : LANGUAGE_EXECUTABLE, TEST_CASES);
     files_add(job->files, "program", program);
-    job_add_run(job, "empty");
+    if (!probing)
+        job_add_run(job, "empty");
     static GAsyncQueue *outcomes;
     outcomes = g_async_queue_new();
     gint64 count = g_ascii_strtoll(operands[1], NULL, 10);

@@ -18,6 +18,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import dropin
+import fleet
 import peers
 import workloads
 from timing import (
@@ -148,6 +150,12 @@ class Bench:
                 ratio(their_batch, batch, 2),
             )
 
+    def dropin(self) -> None:
+        dropin.measure(self.folder)
+
+    def fleet(self) -> None:
+        fleet.measure(self.folder)
+
     def humaneval(self) -> None:
         problems = Path(os.environ.get("ASSAY_DATASETS", "."), "humaneval/HumanEval.jsonl.gz")
         if not problems.exists():
@@ -206,7 +214,16 @@ def own_peak_kb(command: list[object]) -> int:
 def main() -> None:
     tables: dict[str, Callable[[Bench], None]] = {
         name: getattr(Bench, name)
-        for name in ("humaneval", "empty", "latency", "larger", "heavy", "throughput")
+        for name in (
+            "humaneval",
+            "empty",
+            "latency",
+            "larger",
+            "heavy",
+            "throughput",
+            "dropin",
+            "fleet",
+        )
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of: {', '.join(tables)}")

@@ -23,6 +23,32 @@ bool network_contains(const Network *network, const Network *address) {
     return memcmp(a, b, whole) == 0 && (rest == 0 || (a[whole] ^ b[whole]) >> (8 - rest) == 0);
 }
 
+bool networks_contain(const char *const *networks, const Network *address) {
+    for (Network network; *networks; networks++)
+        if (network_parse(*networks, &network) && network_contains(&network, address))
+            return true;
+    return false;
+}
+
+bool address_is_public(const Network *address) {
+    static const char *const routed[] = {"0.0.0.0/0", "2000::/3", NULL};
+    /* The last two are Teredo and 6to4, which carry an IPv4 address inside. */
+    static const char *const special[] = {"0.0.0.0/8",
+                                          "10.0.0.0/8",
+                                          "100.64.0.0/10",
+                                          "127.0.0.0/8",
+                                          "169.254.0.0/16",
+                                          "172.16.0.0/12",
+                                          "192.0.0.0/24",
+                                          "192.168.0.0/16",
+                                          "198.18.0.0/15",
+                                          "224.0.0.0/3",
+                                          "2001::/32",
+                                          "2002::/16",
+                                          NULL};
+    return networks_contain(routed, address) && !networks_contain(special, address);
+}
+
 bool address_is_loopback(const char *text) {
     Network address, v4;
     return network_parse(text, &address) && network_parse("127.0.0.0/8", &v4) &&

@@ -53,3 +53,9 @@ void json_copy_keys(json_t *to, const json_t *from, const char *keys) {
 char *json_to_text(const json_t *json) {
     return json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 }
+
+GBytes *bytes_from_json(const json_t *string) {
+    return json_is_string(string)
+               ? g_bytes_new(json_string_value(string), json_string_length(string))
+               : NULL;
+}

@@ -1,6 +1,7 @@
 /* Reading JSON of any shape. A path is keys and indexes between dots: "choices.0.delta". */
 #pragma once
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,6 +18,8 @@ int64_t json_integer_at(const json_t *json, const char *path);
 bool json_flag_at(const json_t *json, const char *path);
 /* Whether there is a string equal to `text`. */
 bool json_text_is(const json_t *json, const char *path, const char *text);
+/* A copy of a string, NUL and all; NULL for anything else. */
+GBytes *bytes_from_json(const json_t *string);
 /* Sets a key to a string, unless `text` is NULL. What is not UTF-8 becomes U+FFFD. */
 void json_set_text(json_t *object, const char *key, const char *text);
 /* Copies the keys named in `keys`, which spaces separate, where `from` has them. */

@@ -22,4 +22,4 @@ typedef struct {
     void (*seed)(const Demo *demo, GError **error);
 } Feature;
 
-extern const Feature accounts_feature, catalog_feature, submissions_feature;
+extern const Feature accounts_feature, judge0_feature, catalog_feature, submissions_feature;

@@ -24,11 +24,13 @@ static const Feature *const features[] = {
     &accounts_feature,
     &catalog_feature,
     &submissions_feature,
+    &judge0_feature,
     NULL,
 };
 
 static const Metric queue_gauge = {"queue_depth", METRIC_GAUGE, "Stored tasks that wait or run"};
 static const Metric slots_gauge = {"runner_slots", METRIC_GAUGE, "Jobs that can run at once"};
+static const Metric ready_gauge = {"runner_ready", METRIC_GAUGE, "1 while jobs can be run"};
 
 static char *public_url;
 static atomic_bool draining;
@@ -130,6 +132,8 @@ char *service_metrics(GError **error) {
     static GMutex one_at_a_time;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&one_at_a_time);
     metric_record(&queue_gauge, queue_depth(error));
+    json_auto_t *health = dispatcher_health(scheduler_dispatcher());
+    metric_record(&ready_gauge, json_flag_at(health, "is_ready"));
     metric_record(&slots_gauge, dispatcher_slots(scheduler_dispatcher()));
     for (const Feature *const *feature = features; *feature; feature++)
         if ((*feature)->measure)

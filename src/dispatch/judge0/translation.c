@@ -42,16 +42,8 @@ static double number_at(const json_t *object, const char *path) {
     return number_from_json(json_at(object, path), &number) ? number : 0;
 }
 
-static const Judge0Language *row_of(const char *name) {
-    const Language *language = language_find_runnable(name);
-    for (const Judge0Language *row = judge0_languages; language && row->language; row++)
-        if (g_str_equal(row->language, language->name) && row->source_file)
-            return row;
-    return NULL;
-}
-
 const json_t *host_language(const json_t *host, const char *language) {
-    const Judge0Language *row = row_of(language);
+    const Judge0Language *row = judge0_language_named(language);
     const json_t *offered = json_at(host, "languages");
     for (const int *id = row ? row->ids : NULL; id && *id; id++)
         for (size_t i = 0; i < json_array_size(offered); i++)
@@ -139,7 +131,7 @@ static char *options_of(const json_t *host, const Job *job, const GPtrArray *oth
 }
 
 json_t *submission_of_run(const json_t *host, const Job *job, const JobRun *run) {
-    const Judge0Language *row = row_of(job->language);
+    const Judge0Language *row = judge0_language_named(job->language);
     g_autoptr(GPtrArray) others = files_new();
     g_autoptr(GBytes) source = split_sources(job, row, others);
     g_autofree char *options = row->compiled ? options_of(host, job, others) : NULL;

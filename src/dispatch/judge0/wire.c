@@ -37,6 +37,14 @@ const Judge0Language *judge0_language_of_id(int64_t id) {
     return NULL;
 }
 
+const Judge0Language *judge0_language_named(const char *name) {
+    const Language *language = language_find_runnable(name);
+    for (const Judge0Language *row = judge0_languages; language && row->language; row++)
+        if (g_str_equal(row->language, language->name) && row->source_file)
+            return row;
+    return NULL;
+}
+
 json_t *base64_to_json(GBytes *bytes) {
     Span span = bytes_span(bytes);
     g_autofree char *text = bytes ? g_base64_encode((const guchar *)span.data, span.size) : NULL;

@@ -38,6 +38,8 @@ typedef struct {
 /* Ends with a row that has no language. */
 extern const Judge0Language judge0_languages[];
 const Judge0Language *judge0_language_of_id(int64_t id);
+/* By our name or alias; NULL if Judge0 has no id for it. */
+const Judge0Language *judge0_language_named(const char *name);
 
 /* A JSON string, or null for NULL. */
 json_t *base64_to_json(GBytes *bytes);
