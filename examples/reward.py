@@ -47,7 +47,7 @@ def rewards(
 ) -> list[float]:
     """1 for a reply whose code passes every test, else 0 or the weighted share that passed.
 
-    Each challenge is a definition, or the id of a stored one. A fault of the server's is tried again
+    Each challenge is a definition, or a stored one's id. A fault of the server's is tried again
     and then raised, so that it never teaches the model that good code is bad.
     """
     samples = [

@@ -123,8 +123,8 @@ static char *options_of(const json_t *host, const Job *job, const GPtrArray *oth
     bool tuned = g_str_equal(language->harness, "c") &&
                  !json_is_false(json_at(host, "config.enable_compiler_options"));
     GString *line = g_string_new(tuned ? "-O2 -lm" : "");
-    FOR_EACH (File, file, g_str_equal(language->harness, "node") ? NULL : others)
-        if (language_of_file(file->name) == language)
+    FOR_EACH (File, file, others)
+        if (language_of_file(file->name) == language && !g_str_equal(language->harness, "node"))
             append_words(line, (char *[]){file->name, NULL});
     append_words(line, job->compiler_options);
     return g_string_free(line, !line->len);
