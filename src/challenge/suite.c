@@ -98,13 +98,19 @@ static void load_records(Suite *suite, const char *path, GError **error) {
     }
 }
 
+static const FolderFormat *folder_format_of(const Tree *tree) {
+    const FolderFormat *const *format = folder_formats;
+    while (*format && !(*format)->recognise(tree))
+        format++;
+    return *format;
+}
+
 /* `folder` is the tree's path within the suite; "" for the suite itself. */
 static void load_tree(Suite *suite, const Tree *tree, const char *folder, GError **error) {
-    for (const FolderFormat *const *format = folder_formats; *format; format++) {
-        if (!(*format)->recognise(tree))
-            continue;
+    const FolderFormat *format = folder_format_of(tree);
+    if (format) {
         g_autoptr(Challenge) challenge =
-            (*format)->import(tree, *folder ? folder : suite->name, suite, error);
+            format->import(tree, *folder ? folder : suite->name, suite, error);
         const char *id = challenge ? challenge->id : NULL;
         if (challenge && !*error && !add_challenge(suite, g_steal_pointer(&challenge)))
             tree_fail(tree, NULL, error, "another challenge has the id \"%s\" too", id);
@@ -133,7 +139,7 @@ static char *name_of(const char *path) {
 static void load_archive(Suite *suite, const char *path, GError **error) {
     g_autoptr(Tree) tree = tree_open_archive(path, error);
     g_auto(GStrv) top = tree_children(tree);
-    bool wrapped = top[0] && !top[1] && tree_has_folder(tree, top[0]);
+    bool wrapped = top[0] && !top[1] && tree_has_folder(tree, top[0]) && !folder_format_of(tree);
     g_autoptr(Tree) inside = tree_branch(tree, wrapped ? top[0] : "");
     if (wrapped || !suite->name) {
         g_free(suite->name);

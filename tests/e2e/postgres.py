@@ -9,7 +9,9 @@ from pathlib import Path
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, address=""):
+        """With an address, it trusts that network too, which must be the test's own."""
+        self.address = address
         self.programs = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         self.programs = (self.programs or Path(shutil.which("initdb"))).parent
         self.folder = Path(tempfile.mkdtemp(prefix="assay-pg-"))
@@ -18,6 +20,9 @@ class Postgres:
         if self.user:
             shutil.chown(self.folder, self.user)
         self.run("initdb", "--no-sync", "-A", "trust", "-U", "assay", "-E", "UTF8", "data")
+        if address:
+            with (self.folder / "data/pg_hba.conf").open("a") as rules:
+                rules.write("host all all samenet trust\n")
         self.control("start")
 
     def run(self, program, *arguments):
@@ -29,11 +34,11 @@ class Postgres:
         return finished.stdout
 
     def control(self, action, *flags):
-        options = f"-k {self.folder} -c listen_addresses= -c max_connections=300"
+        options = f"-k {self.folder} -c listen_addresses={self.address} -c max_connections=300"
         self.run("pg_ctl", action, "-D", "data", "-l", "log", "-o", options, *flags)
 
     def url(self, name):
-        return f"postgres://assay@/{name}?host={self.folder}"
+        return f"postgres://assay@/{name}?host={self.address or self.folder}"
 
     def sql(self, url, statement):
         return self.run("psql", "-XAt", "-c", statement, url)

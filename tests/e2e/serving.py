@@ -155,13 +155,15 @@ class Client:
 
 
 class Server:
-    def __init__(self, folder, *flags, env=None, database=None, postgres=None, prefix=()):
+    def __init__(
+        self, folder, *flags, env=None, database=None, postgres=None, prefix=(), host="127.0.0.1"
+    ):
         self.folder = Path(folder)
         self.store = ["--database", database] if database else ["--data", self.folder / "data"]
         self.flags, self.env, self.prefix = flags, env, prefix
         self.database, self.postgres = database, postgres
         self.log_path = self.folder / "log"
-        self.address = "127.0.0.1:0"
+        self.address = f"{host}:0"
         self.start()
 
     def start(self):

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from catalogue import RIGHT, WRONG, add_challenge, doubling, graded, import_file
 from support import EXAMPLES, assay, json_lines
-from test_packages import CURRENT, EXERCISES, LEGACY
+from test_packages import EXERCISES, LEGACY
 
 
 def zipped(files):
@@ -108,7 +108,6 @@ def test_packages_and_exercises_are_graded_as_on_the_command_line(server):
     member = server.client("member")
     package = {
         **LEGACY,
-        "problem.yaml": CURRENT,
         "data/secret/bytes.in": b"8\n\xff\x00",
         "data/secret/bytes.ans": "half 4.0\n",
         "submissions/accepted/right.py": "import sys\nprint('Half', int(sys.stdin.buffer.readline()) / 2)\n",
@@ -118,10 +117,8 @@ def test_packages_and_exercises_are_graded_as_on_the_command_line(server):
         for name, text in package.items()
         if not name.startswith("submissions/accepted") or "right.py" in name
     }
-    for suite, files in [
-        ("half", package),
-        ("track", {name: text for name, text in EXERCISES.items() if "python" in name}),
-    ]:
+    tracks = [(name, EXERCISES[name]) for name in ("python", "java", "go")]
+    for suite, files in [("half", package), *tracks]:
         (challenge,) = import_file(member, suite, zipped(files))["challenges"]
         validation = member.post(f"/api/challenges/{challenge['id']}/validate")
         assert validation["ok"] and validation["solutions"], validation
