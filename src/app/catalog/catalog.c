@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/service/audit_log.h"
+#include "app/service/scheduler.h"
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/list.h"
@@ -171,6 +172,8 @@ json_t *catalog_save(const Actor *actor, const ChallengeChange *change, GError *
         change->definition ? catalog_parse(change->definition, error) : NULL;
     if (!challenge && (*error || !change->id))
         return fail_null(error, ERROR_INPUT, "a new challenge needs a definition");
+    if (challenge && actor && !dispatcher_accepts(scheduler_dispatcher(), challenge->kind, error))
+        return NULL;
     g_auto(Transaction) transaction = db_begin(error);
     g_autofree char *id =
         change->id ? g_strdup(change->id) : add_challenge(change, challenge->id, error);
