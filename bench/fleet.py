@@ -2,6 +2,7 @@
 
 import json
 import statistics
+from functools import partial
 from pathlib import Path
 
 import services
@@ -9,7 +10,7 @@ from services import ASSAY
 from timing import BUILD, heading, milliseconds, row, run, write_tree
 
 ROUNDS = 3
-PROBES = 20000
+PROBES = 10000
 TESTS = "from solution import half\n" + "".join(
     f"def test_{n}(): assert half({2 * n}) == {n}\n" for n in range(8)
 )
@@ -43,12 +44,10 @@ def measure(folder: Path) -> None:
                 remote.append(1000 * count / milliseconds(run, *command, "--redis", url))
             here, there = statistics.median(local), statistics.median(remote)
             row(name, f"{here:.0f}", f"{there:.0f}", f"{there / here:.0%}")
-
-        def ceiling(**variables: str) -> str:
-            def probe() -> None:
-                run(BUILD / "bench-client", "probe-throughput", "python", PROBES, **variables)
-
+    heading("The dispatch ceiling: jobs with no run", "Runners", "Jobs a second (2,000)")
+    for slots in (1, 16):
+        with services.fleet(folder, slots) as url:
+            command = [BUILD / "bench-client", "probe-throughput", "python", PROBES]
+            probe = partial(run, *command, ASSAY_REDIS=url)
             taken = statistics.median(milliseconds(probe) for _ in range(ROUNDS))
-            return f"{1000 * PROBES / taken:.0f}"
-
-        row("Jobs with no run (2,000)", ceiling(ASSAY_JOBS="2"), ceiling(ASSAY_REDIS=url), "")
+        row(f"2, with {slots} slots each", f"{1000 * PROBES / taken:.0f}")

@@ -51,12 +51,12 @@ def server(folder: Path, *flags: object) -> Iterator[Server]:
 
 
 @contextmanager
-def fleet(folder: Path) -> Iterator[str]:
-    """Redis with two runners of one slot each; gives its URL."""
+def fleet(folder: Path, slots: int = 1) -> Iterator[str]:
+    """Redis with two runners; gives its URL."""
     port = free_port()
     url = f"redis://127.0.0.1:{port}"
     redis = ("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", folder)
-    runner = (ASSAY, "runner", "--redis", url, "--jobs", 1)
+    runner = (ASSAY, "runner", "--redis", url, "--jobs", slots)
     with (
         started(folder / "redis.log", "Ready to accept", *redis),
         started(folder / "first.log", "is ready", *runner),

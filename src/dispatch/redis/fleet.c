@@ -11,6 +11,7 @@
 
 enum {
     MOST_BATCH = 256,
+    ASKED_PER_SLOT = 8,
     MOST_SENDS = 10,
     PATIENCE_TIMEOUTS = 3, /* for a language that no runner has, before its jobs fail */
 };
@@ -159,15 +160,18 @@ static int compare_ids(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* One cure for a flush, a restart, a failover and an evicted blob. */
+/* One cure for a flush, a restart, a failover and an evicted blob. It asks after the oldest jobs
+ * only: the others would not be running yet. */
 static void resend_lost(Fleet *fleet, int64_t now_us) {
     g_autoptr(GPtrArray) all = all_pending(fleet);
     g_autoptr(GPtrArray) asked = g_ptr_array_new(), lost = g_ptr_array_new();
+    g_ptr_array_sort(all, compare_ids);
+    unsigned most_asked = MOST_BATCH + ASKED_PER_SLOT * fleet->base.slots;
     redis_settle(fleet->redis);
     FOR_EACH (Pending, pending, all) {
         if (!pending->entry || pending->missed) {
             g_ptr_array_add(lost, pending);
-        } else if (now_us - pending->sent_us > fleet_tick_us()) {
+        } else if (asked->len < most_asked && now_us - pending->sent_us > fleet_tick_us()) {
             redis_queue(fleet->redis, "XRANGE " KEY_JOBS "%s %s %s", pending->language,
                         pending->entry, pending->entry);
             g_ptr_array_add(asked, pending);
@@ -177,7 +181,6 @@ static void resend_lost(Fleet *fleet, int64_t now_us) {
         g_autoptr(Reply) found = redis_next(fleet->redis);
         pending->missed = found && !reply_size(found);
     }
-    g_ptr_array_sort(lost, compare_ids);
     send_jobs(fleet, lost);
 }
 
