@@ -1,6 +1,10 @@
 #include "store/query.h"
 
+#include <string.h>
+
 #include "base/json.h"
+
+#define LOOK_AHEAD "300"
 
 enum {
     USUAL_PAGE = 20,
@@ -43,7 +47,8 @@ void query_and(Query *query, const char *condition) {
 void query_add(Query *query, const char *condition, Value value) {
     if (value_is_null(value))
         return;
-    g_array_append_val(query->values, value);
+    if (strchr(condition, '?'))
+        g_array_append_val(query->values, value);
     query_and(query, condition);
 }
 
@@ -70,11 +75,49 @@ json_t *query_rows(Query *query, const char *rest, GError **error) {
     return db_select((const Value *)query->values->data, error);
 }
 
+static void start_after(Query *query, const char *id_column, const json_t *paging) {
+    g_autofree char *before = g_strconcat(id_column, " < ?", NULL);
+    query_where(query, before, json_text_at(paging, "cursor"));
+}
+
+/* How far back a number of its rows reach: the further, the rarer. "" if there are fewer. */
+static char *reach_of(const Filter *filter, const char *table, const char *id_column,
+                      const json_t *paging, GError **error) {
+    g_autofree char *select = g_strdup_printf("SELECT %s AS id FROM %s", id_column, table);
+    g_autoptr(Query) query = query_new(select);
+    query_add(query, filter->condition, filter->value);
+    start_after(query, id_column, paging);
+    json_auto_t *rows = query_rows(query, "ORDER BY 1 DESC LIMIT 1 OFFSET " LOOK_AHEAD, error);
+    return g_strdup(json_text_or_empty(rows, "0.id"));
+}
+
+void query_filter(Query *query, const char *table, const char *id_column, const Filter *filters,
+                  size_t count, const json_t *paging, GError **error) {
+    size_t given = 0, rarest = 0;
+    for (size_t i = 0; i < count; i++)
+        given += !value_is_null(filters[i].value);
+    g_autofree char *furthest = NULL;
+    for (size_t i = 0; i < count && given > 1; i++) {
+        if (value_is_null(filters[i].value))
+            continue;
+        g_autofree char *reach = reach_of(&filters[i], table, id_column, paging, error);
+        if (furthest && strcmp(reach, furthest) >= 0)
+            continue;
+        g_free(furthest);
+        furthest = g_steal_pointer(&reach);
+        rarest = i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *unindexed = g_strdup_printf("COALESCE(%s, FALSE)", filters[i].condition);
+        query_add(query, given > 1 && i != rarest ? unindexed : filters[i].condition,
+                  filters[i].value);
+    }
+}
+
 json_t *query_page(Query *query, const char *id_column, const json_t *paging, GError **error) {
     size_t limit = (size_t)json_integer_at(paging, "limit");
     limit = limit ? limit : USUAL_PAGE;
-    g_autofree char *before = g_strconcat(id_column, " < ?", NULL);
-    query_where(query, before, json_text_at(paging, "cursor"));
+    start_after(query, id_column, paging);
     Value one_more = value_of_integer((int64_t)limit + 1);
     g_array_append_val(query->values, one_more);
     g_autofree char *rest =

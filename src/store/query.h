@@ -19,6 +19,17 @@ void query_and(Query *query, const char *condition);
 /* Each word of `text`, which may be NULL, must occur in `column`, which is in lower case. */
 void query_search(Query *query, const char *column, const char *text);
 
+/* A condition on one table for which it has an index that ends with the id. */
+typedef struct {
+    const char *condition;
+    Value value; /* for its ?; without one, anything but NULL */
+} Filter;
+
+/* Adds the filters whose value is not NULL, for a page. The database would not know which of them
+ * is rarest, and so which index to read; a short look at each index tells. */
+void query_filter(Query *query, const char *table, const char *id_column, const Filter *filters,
+                  size_t count, const json_t *paging, GError **error);
+
 /* `rest` is ORDER BY and the like. */
 json_t *query_rows(Query *query, const char *rest, GError **error);
 /* {items, next_cursor}, newest first, by the "cursor" and "limit" of `paging`. `id_column` must be

@@ -11,7 +11,7 @@ json_t *statistics_of_challenge(const Call *call, GError **error) {
                   " AVG(COALESCE(score, 0)) AS mean_score, MAX(id) AS latest_id FROM submissions");
     query_where(query, "challenge_id = ?", call->id);
     query_where(query, "version_id = ?", json_at(challenge, "version_id"));
-    query_where(query, "organisation_id = ?", actor_scope(call->actor));
+    query_where(query, "COALESCE(organisation_id = ?, FALSE)", actor_scope(call->actor));
     query_and(query, "COALESCE(model, '') <> '' AND first_verdict NOT IN ('RUNNER_UNAVAILABLE', "
                      "'GENERATION_FAILED')");
     return json_pack("{so}", "models",

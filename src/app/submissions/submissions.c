@@ -19,7 +19,7 @@
     "s.finished_at"
 #define SUMMARY_COLUMNS \
     OUTCOME_COLUMNS     \
-        ", s.challenge_id, s.organisation_id, u.name AS user_name, s.suite_run_id, s.sample_index"
+    ", s.challenge_id, s.organisation_id, u.name AS user_name, s.suite_run_id, s.sample_index"
 /* LEFT keeps either database from starting with another table than submissions. */
 #define FROM_SUBMISSIONS                                                  \
     " FROM submissions s LEFT JOIN challenges c ON c.id = s.challenge_id" \
@@ -27,26 +27,25 @@
 
 static Query *query_for(const Actor *actor, const char *select) {
     Query *query = query_new(select);
-    query_where(query, "s.organisation_id = ?", actor_scope(actor));
     if (actor->role == ROLE_MEMBER)
         query_and(query, "COALESCE(c.visibility, '') <> 'reserved'");
     return query;
 }
 
 json_t *submissions_list(const Call *call, GError **error) {
-    static const char *const filters[][2] = {
-        {"challenge_id", "s.challenge_id = ?"},
-        {"suite_run_id", "s.suite_run_id = ?"},
-        {"status", "s.status = ?"},
-        {"model", "s.model = ?"},
-        {"language", "s.language = ?"},
-        {"organisation_id", "s.organisation_id = ?"},
+    const json_t *given = call->query;
+    const Filter filters[] = {
+        {"s.organisation_id = ?", VALUE(actor_scope(call->actor))},
+        {"s.organisation_id = ?", VALUE(json_at(given, "organisation_id"))},
+        {"s.challenge_id = ?", VALUE(json_at(given, "challenge_id"))},
+        {"s.suite_run_id = ?", VALUE(json_at(given, "suite_run_id"))},
+        {"s.suite_run_id IS NULL", VALUE(json_flag_at(given, "standalone") ? "" : NULL)},
+        {"s.status = ?", VALUE(json_at(given, "status"))},
+        {"s.model = ?", VALUE(json_at(given, "model"))},
+        {"s.language = ?", VALUE(json_at(given, "language"))},
     };
     g_autoptr(Query) query = query_for(call->actor, "SELECT " SUMMARY_COLUMNS FROM_SUBMISSIONS);
-    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
-        query_where(query, filters[i][1], json_at(call->query, filters[i][0]));
-    if (json_flag_at(call->query, "standalone"))
-        query_and(query, "s.suite_run_id IS NULL");
+    query_filter(query, "submissions s", "s.id", filters, G_N_ELEMENTS(filters), given, error);
     return query_page(query, "s.id", call->query, error);
 }
 
@@ -55,7 +54,8 @@ static json_t *find(const Actor *actor, const char *id, GError **error) {
         query_for(actor, "SELECT " SUMMARY_COLUMNS
                          ", s.options_json, s.key_server IS NOT NULL AS has_own_key,"
                          " s.share_token, c.organisation_id AS owner" FROM_SUBMISSIONS);
-    query_where(query, "s.id = ?", id);
+    query_where(query, "s.organisation_id = ?", actor_scope(actor));
+    query_where(query, "s.id = ?", id ? id : "");
     json_auto_t *rows = query_rows(query, "", error);
     return json_array_size(rows) ? json_incref(json_array_get(rows, 0))
                                  : fail_null(error, ERROR_NOT_FOUND, "there is no such submission");

@@ -92,10 +92,11 @@ CREATE TABLE submissions (
     tally_json TEXT -- of a suite run's sample: what its leaderboard adds up
 );
 CREATE INDEX submissions_by_organisation ON submissions (organisation_id, id);
-CREATE INDEX submissions_by_status ON submissions (status, organisation_id, id);
-CREATE INDEX submissions_by_challenge ON submissions (challenge_id, organisation_id, id);
-CREATE INDEX submissions_by_model ON submissions (model, organisation_id, id);
-CREATE INDEX submissions_by_run ON submissions (suite_run_id, organisation_id, id);
+CREATE INDEX submissions_by_status ON submissions (status, id);
+CREATE INDEX submissions_by_challenge ON submissions (challenge_id, id);
+CREATE INDEX submissions_by_model ON submissions (model, id);
+CREATE INDEX submissions_by_language ON submissions (language, id);
+CREATE INDEX submissions_by_run ON submissions (suite_run_id, id);
 CREATE UNIQUE INDEX submissions_by_share ON submissions (share_token) WHERE share_token IS NOT NULL;
 
 CREATE TABLE attempts (
