@@ -4,6 +4,7 @@ The tests that take minutes need TEST_DEBIAN_ROOT: a folder with a bare Debian 1
 makes there if it is missing.
 """
 
+import json
 import os
 import re
 import shlex
@@ -170,6 +171,21 @@ def test_the_debian_package(debian):
     check_installation(host, "/usr")
     assert host.run("stat -c '%G %a' /etc/assay/settings") == "assay 640"
     host.run("apt-get purge -qq assay && test ! -e /usr/libexec/assay")
+
+
+@pytest.mark.skipif("TEST_SYSTEMD" not in os.environ, reason="TEST_SYSTEMD is not set")
+def test_the_units_get_the_best_sandbox_under_systemd(tmp_path):
+    shutil.copy(run(ROOT / "scripts/package", "--built"), tmp_path / "assay.deb")
+    shutil.copy(ROOT / "tests/vm/packaged", tmp_path / "guest")
+    console = run(ROOT / "tests/vm/boot", tmp_path, errors="replace", timeout=1800)
+    seen = [
+        (result["verdict"], result["isolation"], result["accounting"])
+        for reply in re.findall("GRADED (.*)", console)
+        for result in json.loads(reply)["results"]
+    ]
+    verdicts = ["ACCEPTED", "MEMORY_LIMIT_EXCEEDED"] * 2
+    assert seen == [(verdict, "namespaces", "cgroup2") for verdict in verdicts], console
+    assert console.count("Result=success") == console.count("ExecMainStatus=0") == 2, console
 
 
 @needs_root
