@@ -122,6 +122,7 @@ foreach subject : [
   'analysis',
   'compare',
   'extract',
+  'fuzz',
   'judge0',
   'message',
   'provider',
@@ -134,8 +135,16 @@ foreach subject : [
   'view_plan',
 ]
   name = subject + '_test'
-  program = executable(name, 'tests/unit' / name + '.c', dependencies: front, build_by_default: false)
+  sources = ['tests/unit' / name + '.c', subject == 'fuzz' ? 'tests/fuzz/targets.c' : []]
+  program = executable(name, sources, dependencies: front, build_by_default: false)
   test(name, program, protocol: 'tap', timeout: 300, is_parallel: subject != 'sandbox')
   test_programs += program
 endforeach
 alias_target('test-programs', test_programs)
+executable(
+  'fuzzer',
+  ['tests/fuzz/libfuzzer.c', 'tests/fuzz/targets.c'],
+  dependencies: front,
+  link_args: '-fsanitize=fuzzer',
+  build_by_default: false,
+)
