@@ -72,6 +72,13 @@ def test_search_filters_and_pages(server):
     assert "at most 500" in member.get("/api/challenges?limit=501", expect=400)["detail"]
 
 
+@pytest.mark.parametrize("limits", [{"time": 61}, {"wall": 200}, {"memory": 2049}, {"disk": 2049}])
+def test_a_challenge_cannot_ask_for_more_than_the_server_allows(server, limits):
+    body = {"definition": doubling(limits=limits)}
+    for path in ("/api/challenges", "/api/challenges/validate"):
+        assert "at most" in server.client("member").post(path, body, expect=400)["detail"]
+
+
 def test_validation_names_what_is_unsound(server):
     member = server.client("member")
     assert member.post(f"/api/challenges/{add_challenge(member)['id']}/validate")["ok"]

@@ -36,7 +36,7 @@ def test_servers_share_migrations_events_limits_and_cancellation(tmp_path, postg
         assert len(slugs) == len(set(slugs)) > 0
 
         made = submit(
-            first, add_challenge(third, limits={"wall": 600}), code="import time\ntime.sleep(600)"
+            first, add_challenge(third, limits={"wall": 180}), code="import time\ntime.sleep(600)"
         )
         for event in second.events(f"/api/submissions/{made['id']}/events"):
             if event["status"] == "testing":

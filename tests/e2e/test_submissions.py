@@ -165,7 +165,7 @@ def test_an_own_key_does_not_outlive_its_server(serve, provider):
 def test_cancelling_ends_the_run(server):
     member = server.client("member")
     made = submit(
-        member, add_challenge(member, limits={"wall": 600}), code=SLEEPS.replace("60", "600")
+        member, add_challenge(member, limits={"wall": 180}), code=SLEEPS.replace("60", "600")
     )
     path = f"/api/submissions/{made['id']}"
     wait_for(lambda: member.get(path)["status"] == "testing")

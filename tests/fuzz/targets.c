@@ -168,7 +168,7 @@ const FuzzTarget fuzz_targets[] = {
     {"records", parse_records,
      WORDS("plan\ta\tb\\tc\td\npass\ta\nfail\tb\\tc\tline\\none\ndrop\td\nerror\ta\tx\nbroken\tm\nd"
            "one\n",
-           "ready\nmemo\ttext\nbegin\n" PROOF "\tpass\n", "begin\n" KEY "\ttamper\twhy\n")},
+           "memo\ttext\nbegin\n" PROOF "\tpass\n", "begin\n" KEY "\ttamper\twhy\n")},
     {"message", parse_message,
      WORDS("{\"version\":1,\"type\":\"job\",\"id\":1,\"body\":{\"language\":\"python\",\"kind\":"
            "\"cases\",\"files\":[{\"name\":\"a.py\",\"content\":0,\"executable\":false}],\"runs\":["

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/list.h"
+#include "base/settings.h"
 #include "challenge/native_record.h"
 
 enum {
@@ -86,6 +87,28 @@ static json_t *with_id(const json_t *definition) {
     return copy;
 }
 
+/* A challenge's author is no more trusted with the host than a solution's. */
+static void check_limits(const Challenge *challenge, const Variant *variant, GError **error) {
+    double seconds = setting_number("max-run-seconds"), mib = setting_number("max-run-memory");
+    Limits most = {0};
+    limits_set_cpu(&most, (int64_t)(seconds * 1000));
+    FOR_EACH (Test, test, challenge_tests(challenge, variant)) {
+        if (MAX(test->limits.cpu_ms, variant->cpu_ms) > most.cpu_ms ||
+            test->limits.wall_ms > most.wall_ms)
+            fail(error, ERROR_INPUT, "%s: this server allows a run %g seconds at most",
+                 challenge->id, seconds);
+        if ((double)MAX(test->limits.memory_kb, test->limits.disk_kb) > mib * 1024)
+            fail(error, ERROR_INPUT, "%s: this server allows a run %g MiB at most", challenge->id,
+                 mib);
+    }
+}
+
+bool catalog_check_limits(const Challenge *challenge, GError **error) {
+    FOR_EACH (Variant, variant, challenge->variants)
+        check_limits(challenge, variant, error);
+    return !*error;
+}
+
 Challenge *catalog_parse(const json_t *definition, GError **error) {
     json_auto_t *record = with_id(definition);
     g_autoptr(Challenge) challenge = challenge_from_record(record, "definition", error);
@@ -98,7 +121,7 @@ Challenge *catalog_parse(const json_t *definition, GError **error) {
         return fail_null(error, ERROR_INPUT,
                          "a challenge has %d tags at most, and an id, a title or a tag %d bytes",
                          MOST_TAGS, MOST_NAME_BYTES);
-    return g_steal_pointer(&challenge);
+    return catalog_check_limits(challenge, error) ? g_steal_pointer(&challenge) : NULL;
 }
 
 static char *search_text(const Challenge *challenge) {

@@ -41,6 +41,8 @@ typedef struct {
 json_t *catalog_save(const Actor *actor, const ChallengeChange *change, GError **error);
 /* Reads a definition as catalog_save does. */
 Challenge *catalog_parse(const json_t *definition, GError **error);
+/* Against the max-run settings; catalog_parse does it too. */
+bool catalog_check_limits(const Challenge *challenge, GError **error);
 /* As `assay check`, in the form of grading/audit.h. It waits for the runner. */
 json_t *catalog_audit(const Actor *actor, Challenge *challenge, GError **error);
 /* Measures the time limits that an imported challenge leaves open. It waits too. */

@@ -43,6 +43,8 @@ json_t *catalog_audit(const Actor *actor, Challenge *challenge, GError **error) 
 }
 
 bool catalog_calibrate(const Actor *actor, Challenge *challenge, GError **error) {
+    if (!catalog_check_limits(challenge, error))
+        return false;
     G_GNUC_UNUSED g_auto(Turn) turn = turn_take(actor);
     return challenge_calibrate(challenge, scheduler_dispatcher(), error);
 }

@@ -38,26 +38,12 @@ static Challenge *challenge_of(const Target *target) {
     return target->version ? target->version->challenge : target->given;
 }
 
-static void check_limits(const GPtrArray *tests, GError **error) {
-    double seconds = setting_number("max-run-seconds"), mib = setting_number("max-run-memory");
-    Limits most = {0};
-    limits_set_cpu(&most, (int64_t)(seconds * 1000));
-    FOR_EACH (Test, test, tests) {
-        if (test->limits.cpu_ms > most.cpu_ms || test->limits.wall_ms > most.wall_ms)
-            fail(error, ERROR_INPUT, "this server allows a run %g seconds at most", seconds);
-        if ((double)MAX(test->limits.memory_kb, test->limits.disk_kb) > mib * 1024)
-            fail(error, ERROR_INPUT, "this server allows a run %g MiB at most", mib);
-    }
-}
-
 static void read_given(Target *target, const json_t *definition, GError **error) {
     json_auto_t *record = json_copy((json_t *)definition);
     if (!json_at(record, "task_id"))
         json_set_text(record, "task_id", "given");
     target->given = catalog_parse(record, error);
     target->audience = AUDIENCE_OWNER;
-    FOR_EACH (Variant, variant, target->given ? target->given->variants : NULL)
-        check_limits(challenge_tests(target->given, variant), error);
 }
 
 static void read_stored(Target *target, const Actor *actor, const char *id, GError **error) {
