@@ -4,263 +4,173 @@ paths:
       operationId: listJobs
       tags: [Employer]
       summary: List jobs
-      parameters:
-        - {name: cursor, in: query, schema: {type: string, maxLength: 200}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPostingPage"}}}
+      gives: {"200": JobPostingPage}
+      query: {cursor: {type: string, maxLength: 100}, limit: {type: integer, minimum: 1, maximum: 500}}
     post:
       operationId: createJob
       tags: [Employer]
       summary: Create a job
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/JobPostingRequest"}}}
-      responses:
-        "201":
-          description: Created
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPosting"}}}
+      takes: JobPostingRequest
+      gives: {"201": JobPosting}
   /api/employer/jobs/{id}:
     get:
       operationId: getJob
       tags: [Employer]
       summary: Read a job
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPosting"}}}
+      gives: {"200": JobPosting}
     patch:
       operationId: changeJob
       tags: [Employer]
       summary: Change or close a job
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/JobPostingChange"}}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPosting"}}}
+      takes: JobPostingChange
+      gives: {"200": JobPosting}
   /api/employer/jobs/{id}/applications:
     post:
       operationId: inviteCandidate
       tags: [Employer]
       summary: Invite a candidate to a job
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationRequest"}}}
-      responses:
-        "201":
-          description: Created
-          content: {application/json: {schema: {$ref: "#/components/schemas/InvitedApplication"}}}
+      takes: ApplicationRequest
+      gives: {"201": InvitedApplication}
   /api/employer/applications:
     get:
       operationId: listApplications
       tags: [Employer]
       summary: List applications
-      parameters:
-        - {name: job_id, in: query, schema: {type: string}}
-        - {name: cursor, in: query, schema: {type: string, maxLength: 200}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationPage"}}}
+      query:
+        job_id: {type: string}
+        cursor: {type: string, maxLength: 100}
+        limit: {type: integer, minimum: 1, maximum: 500}
+      gives: {"200": ApplicationPage}
   /api/employer/applications/{id}:
     get:
       operationId: getApplication
       tags: [Employer]
       summary: Read an application
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Application"}}}
+      gives: {"200": Application}
     patch:
       operationId: changeApplication
       tags: [Employer]
       summary: Change the status of an application
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationChange"}}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Application"}}}
+      takes: ApplicationChange
+      gives: {"200": Application}
     delete:
       operationId: eraseApplication
       tags: [Employer]
       summary: Erase an application and its work
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses: {"204": {description: Done}}
+      gives: {"204": null}
   /api/employer/applications/{id}/invitation:
     post:
       operationId: renewCandidateInvitation
       tags: [Employer]
       summary: Make a new invitation link
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/InvitedApplication"}}}
+      gives: {"200": InvitedApplication}
   /api/employer/applications/{id}/export:
     get:
       operationId: exportApplication
       tags: [Employer]
       summary: Export an application and its work
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/CandidateDataExport"}}}
+      gives: {"200": CandidateDataExport}
   /api/employer/applications/{id}/code-assessments:
     post:
       operationId: assignAssessment
       tags: [Employer]
       summary: Assign challenges to an open application
-      description: The reply is the first challenge; its sitting lists the others.
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: false
-        content: {application/json: {schema: {$ref: "#/components/schemas/AssignRequest"}}}
-      responses:
-        "201":
-          description: Created
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
-        "200":
-          description: It was assigned already
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
+      description: "The reply is the first challenge; its sitting lists the others. 200: it was assigned already."
+      requestBody: {required: false, content: {application/json: {schema: {$ref: AssignRequest}}}}
+      gives: {"201": Dossier, "200": Dossier}
   /api/employer/code-assessments:
     get:
       operationId: listPipeline
       tags: [Employer]
       summary: List assessments
-      parameters:
-        - {name: status, in: query, schema: {$ref: "#/components/schemas/AssessmentStatus"}}
-        - {name: job_id, in: query, schema: {type: string}}
-        - {name: application_id, in: query, schema: {type: string}}
-        - {name: is_risky, in: query, schema: {type: boolean}}
-        - {name: cursor, in: query, schema: {type: string, maxLength: 200}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/PipelinePage"}}}
+      query:
+        status: {$ref: AssessmentStatus}
+        job_id: {type: string}
+        application_id: {type: string}
+        is_risky: {type: boolean}
+        cursor: {type: string, maxLength: 100}
+        limit: {type: integer, minimum: 1, maximum: 500}
+      gives: {"200": PipelinePage}
   /api/employer/pipeline.csv:
     get:
       operationId: exportPipeline
       tags: [Employer]
       summary: "Export the newest 10,000 assessments"
-      parameters:
-        - {name: status, in: query, schema: {$ref: "#/components/schemas/AssessmentStatus"}}
-        - {name: job_id, in: query, schema: {type: string}}
-        - {name: application_id, in: query, schema: {type: string}}
-        - {name: is_risky, in: query, schema: {type: boolean}}
+      query:
+        status: {$ref: AssessmentStatus}
+        job_id: {type: string}
+        application_id: {type: string}
+        is_risky: {type: boolean}
       responses: {"200": {description: OK, content: {text/csv: {schema: {type: string}}}}}
   /api/employer/code-assessments/{id}:
     get:
       operationId: getDossier
       tags: [Employer]
       summary: Read a dossier
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
+      gives: {"200": Dossier}
   /api/employer/code-assessments/{id}/submissions:
     get:
       operationId: listEmployerAttempts
       tags: [Employer]
       summary: List attempts with hidden aggregates
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/EmployerAttemptList"}}}
+      gives: {"200": EmployerAttemptList}
   /api/employer/code-assessments/{id}/replay:
     get:
       operationId: getReplay
       tags: [Employer]
       summary: Read the saved drafts
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Replay"}}}}
+      gives: {"200": Replay}
   /api/employer/code-assessments/{id}/review:
     patch:
       operationId: reviewAssessment
       tags: [Employer]
       summary: Record a decision; the score stays
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ReviewRequest"}}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
+      takes: ReviewRequest
+      gives: {"200": Dossier}
   /api/employer/code-assessments/{id}/extend:
     post:
       operationId: extendAssessment
       tags: [Employer]
       summary: Give extra time to a sitting
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ExtensionRequest"}}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
+      takes: ExtensionRequest
+      gives: {"200": Dossier}
   /api/employer/code-assessments/{id}/reopen:
     post:
       operationId: reopenAssessment
       tags: [Employer]
       summary: Reopen a locked or expired assessment
-      parameters: [{name: id, in: path, required: true, schema: {type: string}}]
-      requestBody:
-        required: false
-        content: {application/json: {schema: {$ref: "#/components/schemas/ReopenRequest"}}}
-      responses:
-        "200":
-          description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Dossier"}}}
+      requestBody: {required: false, content: {application/json: {schema: {$ref: ReopenRequest}}}}
+      gives: {"200": Dossier}
 components:
   schemas:
     JobPosting:
       type: object
-      additionalProperties: false
-      required: [id, title, description, status, application_count, created_at]
+      required: all
       properties:
         id: {type: string}
         title: {type: string}
         description: {type: string}
         status: {type: string, enum: [OPEN, CLOSED]}
         application_count: {type: integer}
-        created_at: {type: string, format: date-time}
+        created_at: {$ref: Time}
     JobPostingPage:
       type: object
-      additionalProperties: false
-      required: [items, next_cursor]
+      required: all
       properties:
-        items: {type: array, items: {$ref: "#/components/schemas/JobPosting"}}
+        items: {type: array, items: {$ref: JobPosting}}
         next_cursor: {type: [string, "null"]}
     JobPostingRequest:
       type: object
       additionalProperties: false
       required: [title]
       properties:
-        title: {type: string, minLength: 1, maxLength: 200}
+        title: {$ref: Name}
         description: {type: string, maxLength: 10000}
     JobPostingChange:
       type: object
       additionalProperties: false
       properties:
-        title: {type: string, minLength: 1, maxLength: 200}
+        title: {$ref: Name}
         description: {type: string, maxLength: 10000}
         status: {type: string, enum: [OPEN, CLOSED]}
     ApplicationStatus:
@@ -268,58 +178,49 @@ components:
       enum: [OPEN, HIRED, REJECTED, WITHDRAWN]
     Application:
       type: object
-      additionalProperties: false
-      required:
-        [id, job_id, job_title, candidate_name, candidate_email, status, has_joined,
-         assessment_count, created_at]
+      required: all
       properties:
         id: {type: string}
         job_id: {type: string}
         job_title: {type: string}
         candidate_name: {type: string}
         candidate_email: {type: string}
-        status: {$ref: "#/components/schemas/ApplicationStatus"}
+        status: {$ref: ApplicationStatus}
         has_joined: {type: boolean, description: The candidate has accepted the invitation.}
         assessment_count: {type: integer}
-        created_at: {type: string, format: date-time}
+        created_at: {$ref: Time}
     ApplicationPage:
       type: object
-      additionalProperties: false
-      required: [items, next_cursor]
+      required: all
       properties:
-        items: {type: array, items: {$ref: "#/components/schemas/Application"}}
+        items: {type: array, items: {$ref: Application}}
         next_cursor: {type: [string, "null"]}
     InvitedApplication:
       type: object
-      additionalProperties: false
-      required:
-        [id, job_id, job_title, candidate_name, candidate_email, status, has_joined,
-         assessment_count, created_at, invitation_url, is_mailed]
+      required: all
       properties:
         id: {type: string}
         job_id: {type: string}
         job_title: {type: string}
         candidate_name: {type: string}
         candidate_email: {type: string}
-        status: {$ref: "#/components/schemas/ApplicationStatus"}
+        status: {$ref: ApplicationStatus}
         has_joined: {type: boolean, description: The candidate has accepted the invitation.}
         assessment_count: {type: integer}
-        created_at: {type: string, format: date-time}
+        created_at: {$ref: Time}
         invitation_url: {type: string, description: Shown only now.}
         is_mailed: {type: boolean}
     ApplicationRequest:
       type: object
-      additionalProperties: false
-      required: [candidate_name, candidate_email]
+      required: all
       properties:
-        candidate_name: {type: string, minLength: 1, maxLength: 200}
+        candidate_name: {$ref: Name}
         candidate_email: {type: string, minLength: 3, maxLength: 254}
     ApplicationChange:
       type: object
-      additionalProperties: false
-      required: [status]
+      required: all
       properties:
-        status: {$ref: "#/components/schemas/ApplicationStatus"}
+        status: {$ref: ApplicationStatus}
     AssignRequest:
       type: object
       additionalProperties: false
@@ -347,72 +248,57 @@ components:
       enum: [PASS, HOLD, REJECT]
     PipelineRow:
       type: object
-      additionalProperties: false
-      required:
-        [id, status, job_title, challenge_title, challenge_version, sitting_id, language,
-         assigned_at, due_at, duration_minutes, started_at, deadline_at, submitted_at, is_locked,
-         is_grading, is_extra_time_requested, score, verdict, application_id, job_id, challenge_id,
-         candidate_name, candidate_email, organisation_name, decision, risk_flag_count,
-         integrity_risk, similarity_score]
+      required: all
       properties:
         id: {type: string}
-        status: {$ref: "#/components/schemas/AssessmentStatus"}
+        status: {$ref: AssessmentStatus}
         job_title: {type: string}
         challenge_title: {type: string}
         challenge_version: {type: integer}
         sitting_id: {type: string, description: Assessments that share a clock have the same one.}
         language: {type: string}
-        assigned_at: {type: string, format: date-time}
-        due_at: {type: string, format: date-time, description: "The latest end, whenever the clock starts."}
+        assigned_at: {$ref: Time}
+        due_at: {$ref: Time, description: "The latest end, whenever the clock starts."}
         duration_minutes:
           type: [integer, "null"]
           description: "The clock, with any extra time; null if there is none."
-        started_at: {type: [string, "null"], format: date-time}
+        started_at: {$ref: OptionalTime}
         deadline_at:
-          type: string
-          format: date-time
+          $ref: Time
           description: "When work stops: the end of the clock or due_at, whichever is first."
-        submitted_at: {type: [string, "null"], format: date-time}
+        submitted_at: {$ref: OptionalTime}
         is_locked: {type: boolean}
         is_grading: {type: boolean}
         is_extra_time_requested: {type: boolean}
         score: {type: [number, "null"]}
-        verdict: {anyOf: [{$ref: "#/components/schemas/AssessmentVerdict"}, {type: "null"}]}
+        verdict: {anyOf: [{$ref: AssessmentVerdict}, {type: "null"}]}
         application_id: {type: string}
         job_id: {type: string}
         challenge_id: {type: string}
         candidate_name: {type: string}
         candidate_email: {type: string}
         organisation_name: {type: string}
-        decision: {anyOf: [{$ref: "#/components/schemas/ReviewDecision"}, {type: "null"}]}
+        decision: {anyOf: [{$ref: ReviewDecision}, {type: "null"}]}
         risk_flag_count: {type: integer}
         integrity_risk: {type: integer}
         similarity_score: {type: [number, "null"]}
     PipelinePage:
       type: object
-      additionalProperties: false
-      required: [items, next_cursor]
+      required: all
       properties:
-        items: {type: array, items: {$ref: "#/components/schemas/PipelineRow"}}
+        items: {type: array, items: {$ref: PipelineRow}}
         next_cursor: {type: [string, "null"]}
     AiFeedback:
       type: object
       description: Advisory. It changes nothing.
-      additionalProperties: false
-      required: [model, status, text]
+      required: all
       properties:
         model: {type: string}
         status: {type: string, enum: [PENDING, READY, FAILED]}
         text: {type: string}
     EmployerAttempt:
       type: object
-      additionalProperties: false
-      required:
-        [id, attempt_number, kind, status, language, code, code_hash, notes, challenge_version,
-         verdict, is_trusted, score, tests_score, rubric_score, rubric, risk_flags, run, run_id,
-         runner_version, rubric_version, submitted_at, graded_at, hidden_passed, hidden_total,
-         time_ms, memory_kb, yardstick, integrity_risk, similarity_score, decision, ai_feedback,
-         regrade_reason]
+      required: all
       properties:
         id: {type: string}
         attempt_number: {type: integer}
@@ -423,21 +309,21 @@ components:
         code_hash: {type: string}
         notes: {type: string}
         challenge_version: {type: integer}
-        verdict: {anyOf: [{$ref: "#/components/schemas/AssessmentVerdict"}, {type: "null"}]}
+        verdict: {anyOf: [{$ref: AssessmentVerdict}, {type: "null"}]}
         is_trusted: {type: boolean}
         score:
           type: [number, "null"]
           description: "75% of tests_score and 25% of rubric_score. Null unless the verdict is trusted."
         tests_score: {type: [number, "null"]}
         rubric_score: {type: [number, "null"]}
-        rubric: {type: array, items: {$ref: "#/components/schemas/RubricCategory"}}
-        risk_flags: {type: array, items: {$ref: "#/components/schemas/RiskFlag"}}
-        run: {anyOf: [{$ref: "#/components/schemas/RunEvidence"}, {type: "null"}]}
+        rubric: {type: array, items: {$ref: RubricCategory}}
+        risk_flags: {type: array, items: {$ref: RiskFlag}}
+        run: {anyOf: [{$ref: RunEvidence}, {type: "null"}]}
         run_id: {type: string}
         runner_version: {type: string}
         rubric_version: {type: string}
-        submitted_at: {type: string, format: date-time}
-        graded_at: {type: [string, "null"], format: date-time}
+        submitted_at: {$ref: Time}
+        graded_at: {$ref: OptionalTime}
         hidden_passed: {type: integer}
         hidden_total: {type: integer}
         time_ms: {type: number, description: Over all tests.}
@@ -445,20 +331,18 @@ components:
         yardstick: {type: string}
         integrity_risk: {type: integer}
         similarity_score: {type: [number, "null"]}
-        decision: {anyOf: [{$ref: "#/components/schemas/ReviewDecision"}, {type: "null"}]}
-        ai_feedback: {anyOf: [{$ref: "#/components/schemas/AiFeedback"}, {type: "null"}]}
+        decision: {anyOf: [{$ref: ReviewDecision}, {type: "null"}]}
+        ai_feedback: {anyOf: [{$ref: AiFeedback}, {type: "null"}]}
         regrade_reason: {type: [string, "null"]}
     EmployerAttemptList:
       type: object
-      additionalProperties: false
-      required: [items, next_cursor]
+      required: all
       properties:
-        items: {type: array, items: {$ref: "#/components/schemas/EmployerAttempt"}}
+        items: {type: array, items: {$ref: EmployerAttempt}}
         next_cursor: {type: [string, "null"]}
     MatchedLines:
       type: object
-      additionalProperties: false
-      required: [a, b]
+      required: all
       properties:
         a:
           type: array
@@ -467,8 +351,7 @@ components:
         b: {type: array, items: {type: integer}, description: The same in the other code.}
     SimilarityMatch:
       type: object
-      additionalProperties: false
-      required: [source, label, assessment_id, score, is_conclusive, language, code, matches]
+      required: all
       properties:
         source: {type: string, enum: [CANDIDATE, OTHER_ORGANISATION, MODEL]}
         label:
@@ -481,102 +364,85 @@ components:
         code:
           type: string
           description: "Of another organisation's candidate, only the matched lines, without comments."
-        matches: {type: array, items: {$ref: "#/components/schemas/MatchedLines"}}
+        matches: {type: array, items: {$ref: MatchedLines}}
     SimilarityReport:
       type: object
-      additionalProperties: false
-      required: [score, is_conclusive, matches]
+      required: all
       properties:
         score: {type: number}
         is_conclusive:
           type: boolean
           description: False if the answer is too short to tell a copy from a coincidence.
-        matches: {type: array, items: {$ref: "#/components/schemas/SimilarityMatch"}}
+        matches: {type: array, items: {$ref: SimilarityMatch}}
     ModelBaseline:
       type: object
-      additionalProperties: false
-      required: [model, samples, passed]
+      required: all
       properties:
         model: {type: string}
         samples: {type: integer}
         passed: {type: integer}
     IntegrityRecord:
       type: object
-      additionalProperties: false
-      required: [type, count, characters, created_at]
+      required: all
       properties:
         type: {type: string}
         count: {type: integer}
         characters: {type: integer}
-        created_at: {type: string, format: date-time}
+        created_at: {$ref: Time}
     AssessmentReview:
       type: object
-      additionalProperties: false
-      required: [decision, note, reviewer_name, created_at]
+      required: all
       properties:
-        decision: {$ref: "#/components/schemas/ReviewDecision"}
+        decision: {type: string, enum: [PASS, HOLD, REJECT, REOPEN]}
         note: {type: string}
         reviewer_name: {type: string}
-        created_at: {type: string, format: date-time}
+        created_at: {$ref: Time}
     Dossier:
       type: object
-      additionalProperties: false
-      required:
-        [id, status, job_title, challenge_title, challenge_version, sitting_id, language,
-         assigned_at, due_at, duration_minutes, started_at, deadline_at, submitted_at, is_locked,
-         is_grading, is_extra_time_requested, score, verdict, application_id, job_id, challenge_id,
-         candidate_name, candidate_email, organisation_name, decision, risk_flag_count,
-         integrity_risk, similarity_score, task, sitting, result, attempts, run_count, similarity,
-         model_baseline, integrity_events, extra_time_reason, reviews, suggested_decision]
+      required: all
       properties:
         id: {type: string}
-        status: {$ref: "#/components/schemas/AssessmentStatus"}
+        status: {$ref: AssessmentStatus}
         job_title: {type: string}
         challenge_title: {type: string}
         challenge_version: {type: integer}
         sitting_id: {type: string, description: Assessments that share a clock have the same one.}
         language: {type: string}
-        assigned_at: {type: string, format: date-time}
-        due_at: {type: string, format: date-time, description: "The latest end, whenever the clock starts."}
+        assigned_at: {$ref: Time}
+        due_at: {$ref: Time, description: "The latest end, whenever the clock starts."}
         duration_minutes:
           type: [integer, "null"]
           description: "The clock, with any extra time; null if there is none."
-        started_at: {type: [string, "null"], format: date-time}
+        started_at: {$ref: OptionalTime}
         deadline_at:
-          type: string
-          format: date-time
+          $ref: Time
           description: "When work stops: the end of the clock or due_at, whichever is first."
-        submitted_at: {type: [string, "null"], format: date-time}
+        submitted_at: {$ref: OptionalTime}
         is_locked: {type: boolean}
         is_grading: {type: boolean}
         is_extra_time_requested: {type: boolean}
         score: {type: [number, "null"]}
-        verdict: {anyOf: [{$ref: "#/components/schemas/AssessmentVerdict"}, {type: "null"}]}
+        verdict: {anyOf: [{$ref: AssessmentVerdict}, {type: "null"}]}
         application_id: {type: string}
         job_id: {type: string}
         challenge_id: {type: string}
         candidate_name: {type: string}
         candidate_email: {type: string}
         organisation_name: {type: string}
-        decision: {anyOf: [{$ref: "#/components/schemas/ReviewDecision"}, {type: "null"}]}
+        decision: {anyOf: [{$ref: ReviewDecision}, {type: "null"}]}
         risk_flag_count: {type: integer}
         integrity_risk: {type: integer}
         similarity_score: {type: [number, "null"]}
-        task: {$ref: "#/components/schemas/AssessmentTask"}
-        sitting: {type: array, items: {$ref: "#/components/schemas/SittingPart"}}
-        result:
-          anyOf: [{$ref: "#/components/schemas/EmployerAttempt"}, {type: "null"}]
-          description: The attempt that counts.
-        attempts:
-          type: array
-          items: {$ref: "#/components/schemas/EmployerAttempt"}
-          description: Newest first.
+        task: {$ref: AssessmentTask}
+        sitting: {type: array, items: {$ref: SittingPart}}
+        result: {anyOf: [{$ref: EmployerAttempt}, {type: "null"}], description: The attempt that counts.}
+        attempts: {type: array, items: {$ref: EmployerAttempt}, description: Newest first.}
         run_count: {type: integer}
-        similarity: {anyOf: [{$ref: "#/components/schemas/SimilarityReport"}, {type: "null"}]}
-        model_baseline: {type: array, items: {$ref: "#/components/schemas/ModelBaseline"}}
-        integrity_events: {type: array, items: {$ref: "#/components/schemas/IntegrityRecord"}}
+        similarity: {anyOf: [{$ref: SimilarityReport}, {type: "null"}]}
+        model_baseline: {type: array, items: {$ref: ModelBaseline}}
+        integrity_events: {type: array, items: {$ref: IntegrityRecord}}
         extra_time_reason: {type: [string, "null"]}
-        reviews: {type: array, items: {$ref: "#/components/schemas/AssessmentReview"}}
+        reviews: {type: array, items: {$ref: AssessmentReview}}
         suggested_decision: {type: [string, "null"], description: "PASS or HOLD, never REJECT."}
     ReviewRequest:
       type: object
@@ -587,8 +453,7 @@ components:
         note: {type: string, maxLength: 1000}
     ExtensionRequest:
       type: object
-      additionalProperties: false
-      required: [minutes]
+      required: all
       properties:
         minutes:
           type: integer
@@ -607,15 +472,13 @@ components:
           description: By default in seven days. A clock starts afresh.
     ReplayFrame:
       type: object
-      additionalProperties: false
-      required: [at, language, code]
+      required: all
       properties:
-        at: {type: string, format: date-time}
+        at: {$ref: Time}
         language: {type: string}
         code: {type: string}
     Replay:
       type: object
-      additionalProperties: false
-      required: [frames]
+      required: all
       properties:
-        frames: {type: array, items: {$ref: "#/components/schemas/ReplayFrame"}, description: Oldest first.}
+        frames: {type: array, items: {$ref: ReplayFrame}, description: Oldest first.}

@@ -32,9 +32,9 @@ static char *entries_of(const Challenge *challenge, const Syntax *starter) {
         return g_strdup(challenge->contract == CONTRACT_SOLVE ? SOLVE_ENTRIES : "main");
     g_autoptr(GString) names = g_string_new(NULL);
     if (starter)
-        FOR_SUBTREE(node, starter->root)
-    if (node->declares && !node->symbol->scope)
-        g_string_append_printf(names, "%s ", node->text);
+        FOR_SUBTREE (node, starter->root)
+            if (node->declares && !node->symbol->scope)
+                g_string_append_printf(names, "%s ", node->text);
     return names->len ? g_strdup(names->str) : NULL;
 }
 
@@ -59,7 +59,7 @@ static bool same_live_code(const Syntax *one, const Syntax *other) {
 
 static bool always_returns_the_same(const Node *function) {
     const Node *first = NULL;
-    FOR_SUBTREE(node, function) {
+    FOR_SUBTREE (node, function) {
         if (node->role != NODE_RETURN || !node->is_live || node_function(node) != function)
             continue;
         const Node *value = node_without_parentheses(node_named_child(node, 0));
@@ -76,7 +76,7 @@ static bool ignores_input(const Syntax *syntax, const Challenge *challenge) {
         if (solve->is_live && always_returns_the_same(solve))
             return true;
     }
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node->role == NODE_IMPORT)
             node = node->stop - 1;
         else if (node->is_live && node->role == NODE_NAME && !node->declares &&
@@ -106,7 +106,7 @@ static void find_stuffing(const Syntax *syntax, json_t *flags) {
             findings_add(flags, FLAG_STUFFING, comment->line, "a comment is a list of keywords");
     }
     unsigned habits = 0;
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node->is_live)
             continue;
         if (node->role == NODE_STRING && is_stuffed((Span){node->text, strlen(node->text)}))
@@ -141,14 +141,6 @@ static void examine(Analysis *analysis, const Challenge *challenge, Syntax *synt
     fingerprint_subtract(analysis->prints, given);
 }
 
-static GBytes *starter_of(const Challenge *challenge, const Variant *variant) {
-    if (variant->starter->len)
-        return bytes_ref(((File *)variant->starter->pdata[0])->content);
-    if (challenge->kind == TEST_CASES)
-        return bytes_from_text(contract_starter(challenge->contract, variant->language));
-    return variant->prefix ? bytes_from_text(variant->prefix) : NULL;
-}
-
 /* False only for a fault of ours; a source beyond the limits leaves `syntax` NULL and a reason. */
 static bool parse(const Language *language, GBytes *source, Syntax **syntax, json_t *violations,
                   GError **error) {
@@ -165,7 +157,7 @@ Analysis *analysis_of(const Challenge *challenge, const Variant *variant, GBytes
                       GError **error) {
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     *analysis = (Analysis){json_array(), json_array()};
-    g_autoptr(GBytes) given = starter_of(challenge, variant);
+    g_autoptr(GBytes) given = contract_starter_of(challenge, variant);
     g_autoptr(Syntax) syntax = NULL;
     g_autoptr(Syntax) starter = NULL;
     if (!parse(variant->language, source, &syntax, analysis->violations, error) ||

@@ -20,9 +20,9 @@ bool same_tokens(const Node *a, const Node *b) {
 }
 
 static bool calls_anything(const Node *node) {
-    FOR_SUBTREE(part, node)
-    if (part->role == NODE_CALL || part->role == NODE_UPDATE)
-        return true;
+    FOR_SUBTREE (part, node)
+        if (part->role == NODE_CALL || part->role == NODE_UPDATE)
+            return true;
     return false;
 }
 
@@ -98,7 +98,7 @@ Truth condition_truth(const Node *condition) {
 bool expression_varies(const Node *expression) {
     if (!expression)
         return false;
-    FOR_SUBTREE(part, expression) {
+    FOR_SUBTREE (part, expression) {
         if (part->role != NODE_NAME)
             continue;
         const Symbol *symbol = part->symbol;

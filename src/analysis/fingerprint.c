@@ -36,8 +36,8 @@ static bool is_stream_helper(const Node *function) {
                                            "fillbuf", "isspace", "iswhite", "skip"};
     const Node *name = node_name(function);
     unsigned tokens = 0;
-    FOR_SUBTREE(part, function)
-    tokens += part->is_token;
+    FOR_SUBTREE (part, function)
+        tokens += part->is_token;
     for (size_t i = 0; name && tokens < MOST_PLUMBING_TOKENS && i < G_N_ELEMENTS(prefixes); i++)
         if (g_ascii_strncasecmp(name->text, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
@@ -52,9 +52,9 @@ static const Node *statement_of(const Node *node) {
 
 static GHashTable *stream_statements(const Syntax *syntax) {
     GHashTable *statements = g_hash_table_new(NULL, NULL);
-    FOR_SUBTREE(node, syntax->root)
-    if (names_a_stream(node))
-        g_hash_table_add(statements, (void *)statement_of(node));
+    FOR_SUBTREE (node, syntax->root)
+        if (names_a_stream(node))
+            g_hash_table_add(statements, (void *)statement_of(node));
     return statements;
 }
 

@@ -32,8 +32,8 @@ static void visit(Marking *marking, Node *node);
 
 static void mark_unreachable(Node *node) {
     if (node && !node->is_unreachable)
-        FOR_SUBTREE(part, node)
-    part->is_unreachable = true;
+        FOR_SUBTREE (part, node)
+            part->is_unreachable = true;
 }
 
 static bool never_completes(const Node *node) {
@@ -47,15 +47,15 @@ static bool never_completes(const Node *node) {
                (condition_truth(node_condition(node)) == TRUTH_ALWAYS || never_completes(other));
     }
     if (node->role == NODE_BLOCK || g_str_equal(node->type, "else_clause"))
-        FOR_CHILDREN(child, node)
-    if (never_completes(child))
-        return true;
+        FOR_CHILDREN (child, node)
+            if (never_completes(child))
+                return true;
     return false;
 }
 
 static void cut_after_exits(const Node *block) {
     bool ended = false;
-    FOR_CHILDREN(child, block) {
+    FOR_CHILDREN (child, block) {
         if (child->role == NODE_CASE || g_str_equal(child->type, "labeled_statement"))
             ended = false;
         if (ended && child->is_named && child->role != NODE_FUNCTION)
@@ -69,7 +69,7 @@ static void cut_branches(const Node *node) {
     if (truth == TRUTH_UNKNOWN || g_str_equal(node->type, "do_statement"))
         return;
     bool has_fields = node_field(node, "consequence body");
-    FOR_CHILDREN(child, node) {
+    FOR_CHILDREN (child, node) {
         bool taken = has_fields ? word_in(child->field, "consequence body") : child == node->child;
         bool other = has_fields ? g_str_equal(child->field, "alternative") : !child->next;
         if (truth == TRUTH_NEVER ? taken : other)
@@ -78,7 +78,7 @@ static void cut_branches(const Node *node) {
 }
 
 static void find_unreachable(const Syntax *syntax) {
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node->role == NODE_BLOCK || node->role == NODE_CASE)
             cut_after_exits(node);
         else if (node->role == NODE_IF || node->role == NODE_LOOP || node->role == NODE_TERNARY)
@@ -88,8 +88,8 @@ static void find_unreachable(const Syntax *syntax) {
             mark_unreachable(node);
         else if (g_str_equal(node->type, "preproc_if") &&
                  condition_truth(node_condition(node)) == TRUTH_NEVER)
-            FOR_CHILDREN(child, node)
-        mark_unreachable(g_str_equal(child->field, "alternative") ? NULL : child);
+            FOR_CHILDREN (child, node)
+                mark_unreachable(g_str_equal(child->field, "alternative") ? NULL : child);
     }
 }
 
@@ -137,12 +137,14 @@ static void use(Marking *marking, Node *node) {
                                          g_str_equal(node_operator(node->parent), "="));
     if (is_new && node->role == NODE_NAME && !overwrites)
         note_read(marking, node);
-    FOR_CHILDREN(child, node) {
+    FOR_CHILDREN (child, node) {
         if (node->role == NODE_IMPORT)
-            FOR_SUBTREE(part, child)
-        part->is_live = true;
-        else if (child->role == NODE_BLOCK) visit(marking, child);
-        else use(marking, child);
+            FOR_SUBTREE (part, child)
+                part->is_live = true;
+        else if (child->role == NODE_BLOCK)
+            visit(marking, child);
+        else
+            use(marking, child);
     }
 }
 
@@ -182,7 +184,7 @@ static bool is_unread_collection(const Node *name) {
 }
 
 static bool has_side_effect(const Node *function) {
-    FOR_SUBTREE(part, function) {
+    FOR_SUBTREE (part, function) {
         const Node *target = node_without_parentheses(
             part->role == NODE_UPDATE ? node_named_child(part, 0) : node_field(part, "left"));
         bool writes = part->role == NODE_ASSIGNMENT || part->role == NODE_UPDATE;
@@ -209,10 +211,10 @@ static bool call_has_effect(const Node *call, bool stands_alone) {
 static bool assigns_elsewhere(const Node *node) {
     const Node *target =
         node->role == NODE_UPDATE ? node_named_child(node, 0) : node_field(node, "left");
-    FOR_SUBTREE(part, target ? target : node)
-    if (part->role == NODE_MEMBER || part->role == NODE_INDEX ||
-        word_in(part->type, "pointer_expression unary_expression"))
-        return !is_unread_collection(node_named_child(part, 0));
+    FOR_SUBTREE (part, target ? target : node)
+        if (part->is_named && part->role != NODE_NAME && !strstr(part->type, "pattern") &&
+            !g_str_equal(part->type, "expression_list"))
+            return !is_unread_collection(node_named_child(part, 0));
     return false;
 }
 
@@ -290,9 +292,9 @@ static bool arity_is_called(const Marking *marking, const Node *function, uint32
     const Node *parameters = node_parameters(function);
     if (!syntax_is(marking->syntax, "java cpp") || !parameters)
         return true;
-    FOR_CHILDREN(parameter, parameters)
-    if (!word_in(parameter->type, "( , ) formal_parameter parameter_declaration"))
-        return true;
+    FOR_CHILDREN (parameter, parameters)
+        if (!word_in(parameter->type, "( , ) formal_parameter parameter_declaration"))
+            return true;
     return arities >> MIN(node_count_named(parameters), 31) & 1;
 }
 
@@ -316,9 +318,9 @@ static bool is_used_class(const Marking *marking, const Node *class) {
     const Node *name = node_name(class);
     if (!name || !name->declares || is_entry(marking, name) || is_read(name->symbol))
         return true;
-    FOR_SUBTREE(part, class)
-    if (part->declares && g_str_equal(part->text, "main") && is_entry(marking, part))
-        return true;
+    FOR_SUBTREE (part, class)
+        if (part->declares && g_str_equal(part->text, "main") && is_entry(marking, part))
+            return true;
     return false;
 }
 
@@ -337,8 +339,8 @@ static bool header_has_effect(const Node *header, const Node *owner) {
 /* Backwards, so that one pass follows a chain of values to its start. */
 static void visit_compound(Marking *marking, Node *node) {
     g_autoptr(GPtrArray) children = g_ptr_array_new();
-    FOR_CHILDREN(child, node)
-    g_ptr_array_add(children, child);
+    FOR_CHILDREN (child, node)
+        g_ptr_array_add(children, child);
     bool is_kept = node->parent && node->parent->is_live &&
                    (node->role == NODE_CATCH || node->role == NODE_CASE ||
                     (node->role == NODE_BLOCK && !node_is_compound(node->parent)));
@@ -355,9 +357,9 @@ static void visit_compound(Marking *marking, Node *node) {
     if (!is_live)
         return;
     mark(marking, node);
-    FOR_CHILDREN(child, node)
-    if (!node_is_statement(child))
-        use(marking, child);
+    FOR_CHILDREN (child, node)
+        if (!node_is_statement(child))
+            use(marking, child);
 }
 
 static void visit(Marking *marking, Node *node) {

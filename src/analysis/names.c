@@ -109,7 +109,7 @@ static void note_write(Node *name) {
 
 void syntax_resolve_names(Syntax *syntax) {
     syntax->symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         bool defines =
             node->role == NODE_FUNCTION || (node->role == NODE_CLASS && node_field(node, "body"));
         Node *name = defines ? node_name(node) : NULL;
@@ -121,7 +121,7 @@ void syntax_resolve_names(Syntax *syntax) {
             is_declared_by(syntax, pattern_around(node)))
             declare(syntax, node, scope_of(syntax, node));
     }
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node->role != NODE_NAME)
             continue;
         if (!node->symbol)

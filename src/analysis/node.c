@@ -38,9 +38,9 @@ bool node_is_statement(const Node *node) {
 bool node_is_literal(const Node *node) {
     if (!node || node->role < NODE_STRING)
         return false;
-    FOR_SUBTREE(part, node)
-    if (part->role == NODE_NAME)
-        return false;
+    FOR_SUBTREE (part, node)
+        if (part->role == NODE_NAME)
+            return false;
     return true;
 }
 

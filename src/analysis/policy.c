@@ -134,8 +134,8 @@ static void check(const Search *search, const Node *at, const char *name, bool i
 
 static char *joined_tokens(const Node *node) {
     GString *text = g_string_new(NULL);
-    FOR_SUBTREE(part, node)
-    g_string_append(text, part->is_token ? part->text : "");
+    FOR_SUBTREE (part, node)
+        g_string_append(text, part->is_token ? part->text : "");
     return g_string_free(text, FALSE);
 }
 
@@ -157,7 +157,7 @@ static char *module_loaded_by(const Node *call) {
 static void read_python_import(const Search *search, const Node *import) {
     const Node *from = node_field(import, "module_name");
     g_autofree char *module = from ? joined_tokens(from) : NULL;
-    FOR_CHILDREN(item, import) {
+    FOR_CHILDREN (item, import) {
         if (module && g_str_equal(item->type, "wildcard_import")) {
             check(search, item, module, true);
             g_ptr_array_add(search->wildcards, g_strdup(module));
@@ -176,7 +176,7 @@ static void read_python_import(const Search *search, const Node *import) {
 static void read_quoted_import(const Search *search, const Node *string) {
     g_autofree char *module = module_in(string);
     check(search, string, module, true);
-    FOR_SUBTREE(name, string->parent) {
+    FOR_SUBTREE (name, string->parent) {
         bool is_part = g_str_equal(name->parent->type, "import_specifier");
         if (name->role == NODE_NAME)
             g_hash_table_insert(search->imported, g_strdup(name->text),
@@ -188,9 +188,9 @@ static void read_quoted_import(const Search *search, const Node *string) {
 static void read_import(const Search *search, const Node *import) {
     if (syntax_is(search->syntax, "python"))
         read_python_import(search, import);
-    FOR_SUBTREE(part, import)
-    if (part->role == NODE_STRING && syntax_is(search->syntax, "go javascript typescript"))
-        read_quoted_import(search, part);
+    FOR_SUBTREE (part, import)
+        if (part->role == NODE_STRING && syntax_is(search->syntax, "go javascript typescript"))
+            read_quoted_import(search, part);
 }
 
 /* A prototype alone declares a library's function. */
@@ -278,7 +278,7 @@ void policy_check_access(const Syntax *syntax, json_t *violations, json_t *flags
 
 static void check_java_class(const Syntax *syntax, json_t *violations) {
     bool found = false;
-    FOR_CHILDREN(node, syntax->root) {
+    FOR_CHILDREN (node, syntax->root) {
         if (g_str_equal(node->type, "package_declaration"))
             findings_add(violations, "contract", node->line, "the source must have no package");
         const Node *name = node->role == NODE_CLASS ? node_name(node) : NULL;
@@ -328,7 +328,7 @@ static bool is_secret(const Node *string) {
 }
 
 void policy_find_secrets(const Syntax *syntax, json_t *flags) {
-    FOR_SUBTREE(node, syntax->root)
-    if (node->role == NODE_STRING && is_secret(node))
-        findings_add(flags, FLAG_SECRET, node->line, "a credential is written in the source");
+    FOR_SUBTREE (node, syntax->root)
+        if (node->role == NODE_STRING && is_secret(node))
+            findings_add(flags, FLAG_SECRET, node->line, "a credential is written in the source");
 }

@@ -62,17 +62,17 @@ static bool checks_presence(const Node *node) {
 }
 
 static bool handles(const Node *handler) {
-    FOR_SUBTREE(part, handler)
-    if (part->is_live && node_is_statement(part) && !node_is_compound(part))
-        return true;
+    FOR_SUBTREE (part, handler)
+        if (part->is_live && node_is_statement(part) && !node_is_compound(part))
+            return true;
     return false;
 }
 
 static bool copes(const Node *node) {
     if (node->role == NODE_TRY)
-        FOR_CHILDREN(clause, node)
-    if (clause->role == NODE_CATCH && handles(clause))
-        return true;
+        FOR_CHILDREN (clause, node)
+            if (clause->role == NODE_CATCH && handles(clause))
+                return true;
     if (node->role == NODE_BINARY)
         return g_str_equal(node_operator(node), "??") || g_str_equal(node->child->text, "err");
     return (call_is(node, "split get") && call_arity(node) == 2) ||
@@ -99,10 +99,10 @@ bool node_looks_robust(const Node *node) {
 }
 
 static const Node *find_habit(const Syntax *syntax, bool (*shown_by)(const Node *node)) {
-    FOR_SUBTREE(node, syntax->root)
-    if (node->is_live && shown_by(node) && expression_varies(node) &&
-        condition_truth(node) == TRUTH_UNKNOWN)
-        return node;
+    FOR_SUBTREE (node, syntax->root)
+        if (node->is_live && shown_by(node) && expression_varies(node) &&
+            condition_truth(node) == TRUTH_UNKNOWN)
+            return node;
     return NULL;
 }
 
@@ -123,7 +123,7 @@ void assess_robustness(Category *category, const Syntax *syntax, bool reads_text
         else
             category_note(category, 0, 0, "%s", habits[i].absent);
     }
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node->role == NODE_CATCH && !handles(node))
             category_note(category, node->line, -4, "An error is swallowed");
         if (indexes_a_split_blindly(node))

@@ -52,7 +52,7 @@ typedef struct {
 } Shape;
 
 static void measure(Shape *shape, const Node *owner, unsigned nesting, unsigned loops) {
-    FOR_CHILDREN(node, owner) {
+    FOR_CHILDREN (node, owner) {
         if (node_is_function(node) || node->role == NODE_IMPORT)
             continue;
         shape->statements += node_is_statement(node) && node->role != NODE_BLOCK &&
@@ -113,7 +113,7 @@ static bool compares_with_boolean(const Node *node) {
 /* Of the live parts alone, so that dead code cannot make two copies differ. */
 static unsigned hash_live_tokens(const Node *statement, unsigned *size) {
     unsigned hash = 0;
-    FOR_SUBTREE(part, statement) {
+    FOR_SUBTREE (part, statement) {
         hash = part->is_live ? hash * 31 + g_str_hash(part->text) : hash;
         *size += part->is_live;
     }
@@ -146,7 +146,7 @@ static const char *why_dead(const Node *node) {
 
 static void assess_shape(Category *structure, Category *simplicity, const Syntax *syntax) {
     unsigned cryptic = 0, dead = 0, comparisons = 0;
-    FOR_SUBTREE(node, syntax->root) {
+    FOR_SUBTREE (node, syntax->root) {
         if (node_is_function(node) || !node->parent)
             assess_function(structure, simplicity, node);
         if (node->role == NODE_NAME && is_cryptic(node) && cryptic++ < 8)

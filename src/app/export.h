@@ -12,6 +12,9 @@ bool export_csv(FILE *out, const GPtrArray *runs, GError **error);
 bool export_junit(FILE *out, const GPtrArray *runs, GError **error);
 bool export_html(FILE *out, const GPtrArray *runs, GError **error);
 
+/* One value of a CSV file, which no spreadsheet takes for a formula. NULL is an empty one. */
+void csv_write_cell(FILE *out, const json_t *value);
+
 /* "-" is standard output. A run's own files are refused. */
 bool export_to_path(Exporter exporter, const char *path, const GPtrArray *runs, GError **error);
 /* As fprintf, with each argument made plain text for XML and HTML. */

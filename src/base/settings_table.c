@@ -100,6 +100,8 @@ const Setting settings_table[] = {
     {"smtp-url", SETTINGS_SERVER, SETTING_TEXT, "URL",
      "Sends invitations: smtp[s]://[USER:PASSWORD@]HOST[:PORT]"},
     {"mail-from", SETTINGS_SERVER, SETTING_TEXT, "ADDRESS", "Their sender"},
+    {"internal-token", SETTINGS_SERVER, SETTING_TEXT, "TOKEN",
+     "Opens /internal/assessment-runs to whoever sends it"},
     {"open-metrics", SETTINGS_SERVER, SETTING_SWITCH, NULL, "Serve /metrics without a token"},
     {"metrics-prefix", SETTINGS_SERVER, SETTING_TEXT, "NAME", "The start of each metric's name",
      "assay"},

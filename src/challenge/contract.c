@@ -115,6 +115,14 @@ const char *contract_starter(Contract contract, const Language *language) {
     return dialect_of(language)->starters[contract];
 }
 
+GBytes *contract_starter_of(const Challenge *challenge, const Variant *variant) {
+    if (variant->starter->len)
+        return bytes_ref(((File *)variant->starter->pdata[0])->content);
+    if (challenge->kind == TEST_CASES)
+        return bytes_from_text(contract_starter(challenge->contract, variant->language));
+    return variant->prefix ? bytes_from_text(variant->prefix) : NULL;
+}
+
 void contract_add_caller(const Language *language, GPtrArray *files) {
     const Dialect *dialect = dialect_of(language);
     if (dialect->caller_name) {

@@ -47,6 +47,10 @@ static Limits limits_in_force(const Test *test, Overrides overrides) {
     return limits;
 }
 
+Limits grading_limits(const Variant *variant, const Test *test) {
+    return limits_in_force(test, read_overrides(variant));
+}
+
 static bool belongs_to_challenge(const Grading *grading, const char *name) {
     FOR_EACH (Test, test, challenge_tests(grading->challenge, grading->variant))
         if (files_find(test->files, name))

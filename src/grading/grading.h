@@ -21,5 +21,7 @@ bool grading_has_tests(const Grading *grading);
  * replace the challenge's own. */
 Job *grading_job(const Grading *grading, const GPtrArray *solution);
 Result *grading_result(const Grading *grading, const Outcome *outcome);
+/* A test's limits, after the settings and any calibration. */
+Limits grading_limits(const Variant *variant, const Test *test);
 /* The digest of the challenge's version, the language, the limits in force and the toolchain. */
 char *grading_yardstick(const Grading *grading, const char *toolchain_id);

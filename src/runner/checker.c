@@ -49,7 +49,7 @@ static bool ask_program(const Job *job, CheckerRunner runner, char **difference,
     if (judged->exit_code == EXIT_REJECT)
         *difference = reason_given(judged);
     return judged->exit_code == EXIT_ACCEPT || judged->exit_code == EXIT_REJECT ||
-           fail(error, ERROR_UNAVAILABLE, "the checker gave no verdict: %s",
+           fail(error, ERROR_UNAVAILABLE, CHECKER_GAVE_NO_VERDICT ": %s",
                 judged->message ? judged->message : "exited with status 0, not 42 or 43");
 }
 

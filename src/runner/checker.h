@@ -4,6 +4,9 @@
 #include "runner/job.h"
 #include "runner/outcome.h"
 
+/* How the error of a checker program that crashed begins. */
+#define CHECKER_GAVE_NO_VERDICT "the checker gave no verdict"
+
 /* Builds a checker program and does its one run, wherever the solution ran. */
 typedef struct {
     Outcome *(*run)(const Job *job, const void *data, GError **error);

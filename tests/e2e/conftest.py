@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("serving", "solution_tables", "support")
+pytest.register_assert_rewrite("hiring", "serving", "solution_tables", "support")
 
 from postgres import Postgres  # noqa: E402
 from serving import Server  # noqa: E402

@@ -41,16 +41,19 @@ static void write_text(FILE *out, const char *text) {
     fputs(*text ? " [cut]\"" : "\"", out);
 }
 
+void csv_write_cell(FILE *out, const json_t *value) {
+    if (json_is_string(value))
+        write_text(out, json_string_value(value));
+    else if (json_is_number(value) || json_is_boolean(value))
+        json_dumpf(value, out, RESULT_JSON_FLAGS | JSON_ENCODE_ANY);
+}
+
 static bool write_row(const JournalLine *line, void *data, G_GNUC_UNUSED GError **error) {
     const Sheet *sheet = data;
     write_text(sheet->out, sheet->run);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-        const json_t *value = json_at(line->record, columns[i]);
         fputc(',', sheet->out);
-        if (json_is_string(value))
-            write_text(sheet->out, json_string_value(value));
-        else if (json_is_number(value) || json_is_boolean(value))
-            json_dumpf(value, sheet->out, RESULT_JSON_FLAGS | JSON_ENCODE_ANY);
+        csv_write_cell(sheet->out, json_at(line->record, columns[i]));
     }
     fputs("\r\n", sheet->out);
     return true;

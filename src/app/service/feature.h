@@ -22,4 +22,5 @@ typedef struct {
     void (*seed)(const Demo *demo, GError **error);
 } Feature;
 
-extern const Feature accounts_feature, judge0_feature, catalog_feature, submissions_feature;
+extern const Feature accounts_feature, judge0_feature, catalog_feature, submissions_feature,
+    assessments_feature;

@@ -21,11 +21,8 @@ enum {
 };
 
 static const Feature *const features[] = {
-    &accounts_feature,
-    &catalog_feature,
-    &submissions_feature,
-    &judge0_feature,
-    NULL,
+    &accounts_feature,    &catalog_feature, &submissions_feature,
+    &assessments_feature, &judge0_feature,  NULL,
 };
 
 static const Metric queue_gauge = {"queue_depth", METRIC_GAUGE, "Stored tasks that wait or run"};
