@@ -14,17 +14,18 @@ test("from sign-up to an evaluation result, shared and revoked", async ({ visito
 
   await visitor.isAt("Challenges");
   await visitor.audit("catalogue");
-  await visitor.fill("Search challenges", "bill");
+  await visitor.fill("Search challenges", "expiring");
   await expect(page.getByRole("row")).toHaveCount(2);
   await page.reload();
-  await visitor.follow(/bill/i);
-  await visitor.isAt(/bill/i);
+  await visitor.follow("Expiring cache");
+  await visitor.isAt("Expiring cache");
   await visitor.audit("challenge");
   await visitor.openTab("Tests");
   await visitor.sees(/only its owners see/);
   await visitor.audit("challenge-tests");
 
   await visitor.press("Run models");
+  await visitor.choose("Language", "Python");
   await visitor.tick(/^demo\/strong/);
   await visitor.audit("run-models");
   await visitor.press("Run");
@@ -108,6 +109,8 @@ test("a suite run gives a leaderboard, a grid and code side by side", async ({ v
   await visitor.audit("suite-runs");
   await visitor.press("New suite run");
   await visitor.fill("Name", "Strong against weak");
+  await visitor.choose("Suite", "Challenges that I pick");
+  for (const title of ["Build order", "Split a bill", "Expiring cache"]) await visitor.tick(title);
   await visitor.tick("Python");
   await visitor.tick(/^demo\/strong/);
   await visitor.tick(/^demo\/weak/);

@@ -47,10 +47,9 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures, { demo: Server }>({
-  // Playwright reads a fixture's needs from this pattern.
-  // oxlint-disable-next-line no-empty-pattern
   demo: [
-    ({}, provide) => serving(["--demo", "--open-signup", "--work-rate", "100000", "--login-rate", "1000"], provide),
+    ({ browserName: _any }, provide) =>
+      serving(["--demo", "--open-signup", "--work-rate", "100000", "--login-rate", "1000"], provide),
     { scope: "worker", timeout: 240_000 },
   ],
   baseURL: ({ demo }, provide) => provide(demo.url),

@@ -39,7 +39,7 @@ test("reduced motion leaves nothing moving", async ({ page }) => {
 
 /** Scrolls by two rows a frame, and gives each frame's length in milliseconds. Runs in the page. */
 async function frameTimes(scroller: Element): Promise<number[]> {
-  const times = [];
+  const times: number[] = [];
   for (let frame = 0; frame <= 240; frame++) {
     scroller.scrollTop -= 88;
     times.push(await new Promise<number>(requestAnimationFrame));

@@ -1,4 +1,4 @@
-import { Component, lazy, type ReactNode, Suspense } from "react";
+import { Component, lazy, type ReactNode, Suspense, useRef } from "react";
 import { storage } from "../lib/storage";
 import { createStore, useStore } from "../lib/store";
 import { Button } from "../ui/Button";
@@ -35,12 +35,15 @@ class Fallback extends Component<{ to: ReactNode; children: ReactNode }> {
 /** Monaco. A textarea stands in while it loads, if it cannot load, and for those who prefer one. */
 export function Editor(props: EditorProps) {
   const plain = useStore(plainStore);
+  // Whoever has begun in the textarea goes on in Monaco when it arrives.
+  const hadFocus = useRef(false);
   const textarea = (
     <textarea
       className="editor-body"
       aria-label={props.title}
       value={props.value}
       onChange={(event) => props.onChange(event.target.value)}
+      onFocus={() => (hadFocus.current = true)}
       spellCheck={false}
       autoCapitalize="off"
       autoCorrect="off"
@@ -62,7 +65,7 @@ export function Editor(props: EditorProps) {
         textarea
       ) : (
         <Fallback to={textarea}>
-          <Monaco {...props} />
+          <Monaco {...props} hadFocus={hadFocus} />
         </Fallback>
       )}
       {!plain && <p className="editor-foot">Tab indents. To leave the editor, press Esc and then Tab.</p>}

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef } from "react";
+import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import type { EditorProps } from "./Editor";
 import type { Mark } from "./marks";
 import { monaco } from "./monaco-setup";
@@ -14,6 +14,8 @@ const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineHeight: 21,
   lineNumbersMinChars: 3,
   minimap: { enabled: false },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   fixedOverflowWidgets: true,
   acceptSuggestionOnEnter: "off",
   padding: { top: 10, bottom: 10 },
@@ -41,7 +43,14 @@ function toMarker(model: monaco.editor.ITextModel, mark: Mark): monaco.editor.IM
   };
 }
 
-export default function Monaco({ title, value, language, marks, onChange }: EditorProps) {
+export default function Monaco({
+  title,
+  value,
+  language,
+  marks,
+  onChange,
+  hadFocus,
+}: EditorProps & { hadFocus: RefObject<boolean> }) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<CodeEditor>(null);
   const changed = useEffectEvent((text: string) => text !== value && onChange(text));
@@ -54,9 +63,10 @@ export default function Monaco({ title, value, language, marks, onChange }: Edit
     const made = create(host.current);
     made.onDidChangeModelContent(() => changed(made.getValue()));
     letEscapeFreeTab(made);
+    if (hadFocus.current && document.activeElement === document.body) made.focus();
     editor.current = made;
     return () => made.dispose();
-  }, []);
+  }, [hadFocus]);
 
   useEffect(() => {
     const model = editor.current?.getModel();

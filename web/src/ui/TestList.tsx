@@ -11,6 +11,8 @@ export interface TestRow {
   details?: ReactNode;
 }
 
+export const testTitle = (name: string): string => (/^\d+$/.test(name) ? `Case ${name}` : name);
+
 /** Tests and their verdicts, with the first failure open. */
 export function TestList({ tests }: { tests: TestRow[] }) {
   const firstFailure = tests.find((test) => test.verdict !== "ACCEPTED" && test.details);
@@ -21,7 +23,7 @@ export function TestList({ tests }: { tests: TestRow[] }) {
         const heading = (
           <>
             {passed ? <Check className="toned" aria-label="Passed" /> : <X className="toned" aria-label="Failed" />}
-            <span className="grow mono">{test.name}</span>
+            <span className="grow mono">{testTitle(test.name)}</span>
             <span className="muted small nowrap">{test.aside}</span>
             {!passed && (
               <span className="on-wide">

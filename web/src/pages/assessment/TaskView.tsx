@@ -5,13 +5,14 @@ import { duration, memory } from "../../lib/format";
 import { Facts } from "../../ui/Figures";
 import { Markdown } from "../../ui/Markdown";
 import { Section } from "../../ui/Page";
+import { testTitle } from "../../ui/TestList";
 
 export type Task = Schemas["AssessmentTask"];
 
 export function Example({ name, input, output }: { name: string; input: string; output: string }) {
   return (
     <div className="stack tight">
-      <h3 className="eyebrow">{name}</h3>
+      <h3 className="eyebrow">{testTitle(name)}</h3>
       <div className="columns examples">
         <Output always title="Input" text={input} />
         <Output always title="Expected output" text={output} />

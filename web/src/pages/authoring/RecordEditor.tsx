@@ -16,7 +16,7 @@ interface Props {
 }
 
 const kinds = [
-  { value: "cases", label: "Input and expected output" },
+  { value: "cases", label: "Input and output" },
   { value: "unit", label: "Unit tests" },
   { value: "script", label: "A script of assertions" },
 ];

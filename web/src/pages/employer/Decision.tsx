@@ -24,15 +24,13 @@ export function DecisionCard({ dossier: { id, decision, suggested_decision, revi
           })
         }
       >
-        <div className="decisions">
-          <Choices
-            legend={suggested_decision ? `The evidence suggests: ${suggested_decision.toLowerCase()}` : "Your decision"}
-          >
-            {["PASS", "HOLD", "REJECT"].map((value) => (
-              <Check key={value} type="radio" name="decision" required value={value} label={words(value)} />
-            ))}
-          </Choices>
-        </div>
+        <Choices
+          legend={suggested_decision ? `The evidence suggests: ${suggested_decision.toLowerCase()}` : "Your decision"}
+        >
+          {["PASS", "HOLD", "REJECT"].map((value) => (
+            <Check key={value} type="radio" name="decision" required value={value} label={words(value)} />
+          ))}
+        </Choices>
         <TextArea label="Note" name="note" rows={2} maxLength={1000} hint="A decision never changes the score." />
       </Form>
       {reviews.length > 0 && (

@@ -19,7 +19,7 @@ type Submission = Schemas["Submission"];
 function Heading({ of }: { of: Schemas["Outcome"] }) {
   return (
     <>
-      <code>{authorOf(of)}</code> in {languageTitle(of.language)}
+      <strong>{authorOf(of)}</strong> in {languageTitle(of.language)}
     </>
   );
 }

@@ -36,7 +36,7 @@ export function SubmissionTable({ query }: { query: Filters }) {
         </TwoLines>
       ),
     },
-    !query.challenge_id && { title: "Author", cell: (row) => <code>{authorOf(row)}</code> },
+    !query.challenge_id && { title: "Author", cell: (row) => authorOf(row) },
     { title: "When", cell: (row) => <Time at={row.created_at} /> },
     { title: "Verdict", cell: (row) => <OutcomeStamp of={row} /> },
     { title: "Score", kind: "numeric", cell: (row) => <strong>{number(row.score)}</strong> },

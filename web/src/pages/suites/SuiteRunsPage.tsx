@@ -1,7 +1,8 @@
 import { Play, Trophy } from "lucide-react";
+import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, type Schemas } from "../../api/client";
-import { useGet, useList } from "../../api/queries";
+import { useGet, useList, useWholeList } from "../../api/queries";
 import { count, number } from "../../lib/format";
 import { type Language, LANGUAGES, languageTitle } from "../../lib/languages";
 import { Button } from "../../ui/Button";
@@ -11,7 +12,7 @@ import { Bar, Time } from "../../ui/Figures";
 import type { Values } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { Stamp } from "../../ui/Stamp";
-import { Empty } from "../../ui/States";
+import { Empty, Loaded } from "../../ui/States";
 import { type Column, PagedTable, TwoLines } from "../../ui/Table";
 import { countOptions } from "../evaluation/Catalogue";
 import { modelChoice, ModelFields } from "../evaluation/ModelFields";
@@ -30,26 +31,73 @@ export function RunProgress({ run: { total, done, passed, faults } }: { run: Sui
   );
 }
 
-function start(values: Values) {
+async function start(values: Values) {
   const languages = values.all<Language>("language");
   const tasks = {
     suite: values.optional("suite"),
     tag: values.optional("tag"),
     languages: languages.length ? languages : undefined,
   };
+  const picked = values.all("challenge");
+  if (!tasks.suite && picked.length === 0) throw new Error("Pick at least one challenge.");
   return api.post("/api/suite-runs", {
     body: {
       ...modelChoice(values),
       ...tasks,
+      challenge_ids: tasks.suite ? undefined : picked,
       name: values.optional("name"),
       samples_per_task: values.number("samples"),
     },
   });
 }
 
+function ChallengeChoice({ tag }: { tag: string }) {
+  const challenges = useWholeList("/api/challenges", { query: { tag: tag || undefined, limit: 500 } });
+  return (
+    <Loaded query={challenges}>
+      {(all) => (
+        <Choices long legend="Challenges">
+          {all.map(({ id, title }) => (
+            <Check key={id} name="challenge" value={id} label={title} defaultChecked={tag !== ""} />
+          ))}
+        </Choices>
+      )}
+    </Loaded>
+  );
+}
+
+function TaskFields() {
+  const facets = useGet("/api/challenges/facets").data;
+  const suites = countOptions(facets?.suites);
+  const [chosen, setSuite] = useState<string>();
+  const [tag, setTag] = useState("");
+  const suite = chosen ?? suites[0]?.value ?? "";
+  return (
+    <>
+      <div className="columns narrow">
+        <Select
+          label="Suite"
+          name="suite"
+          options={[...suites, { value: "", label: "Challenges that I pick" }]}
+          value={suite}
+          onChange={({ target }) => setSuite(target.value)}
+        />
+        <Select
+          label="Tag"
+          name="tag"
+          options={[{ value: "", label: "Any tag" }, ...countOptions(facets?.tags)]}
+          value={tag}
+          onChange={({ target }) => setTag(target.value)}
+        />
+        <TextField label="Samples of each task" name="samples" type="number" min={1} max={1000} placeholder="1" />
+      </div>
+      {facets && !suite && <ChallengeChoice key={tag} tag={tag} />}
+    </>
+  );
+}
+
 function NewRun() {
   const navigate = useNavigate();
-  const facets = useGet("/api/challenges/facets").data;
   return (
     <FormDialog
       wide
@@ -63,16 +111,8 @@ function NewRun() {
       action={start}
       onDone={({ id }) => navigate(id)}
     >
-      <div className="columns narrow">
-        <TextField label="Name" name="name" maxLength={200} placeholder="Optional" />
-        <Select
-          label="Suite"
-          name="suite"
-          options={[{ value: "", label: "Every challenge" }, ...countOptions(facets?.suites)]}
-        />
-        <Select label="Tag" name="tag" options={[{ value: "", label: "Any tag" }, ...countOptions(facets?.tags)]} />
-        <TextField label="Samples of each task" name="samples" type="number" min={1} max={1000} placeholder="1" />
-      </div>
+      <TextField label="Name" name="name" maxLength={200} placeholder="Optional" />
+      <TaskFields />
       <Choices legend="Languages (none ticked means each challenge's own)">
         {LANGUAGES.map((language) => (
           <Check key={language} name="language" value={language} label={languageTitle(language)} />
