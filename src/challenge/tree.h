@@ -30,6 +30,8 @@ typedef struct {
 Tree *tree_open_folder(const char *path, GError **error);
 /* A zip or tar file, unpacked in memory. */
 Tree *tree_open_archive(const char *path, GError **error);
+/* Whether an archive or a gzipped file unpacks to more than this. It keeps none of it. */
+bool path_unpacks_beyond(const char *path, size_t most);
 bool path_is_archive(const char *path);
 /* What lies beneath `folder`; it may be empty. */
 Tree *tree_branch(const Tree *tree, const char *folder);

@@ -8,6 +8,7 @@
 
 enum {
     BLOCK_SIZE = 1 << 16,
+    HEADER_SIZE = 512,
     MOST_UNPACKED_MIB = 1024,
 };
 
@@ -35,6 +36,26 @@ bool path_is_archive(const char *path) {
     struct archive_entry *header;
     return status == ARCHIVE_OK && archive_read_next_header(archive, &header) != ARCHIVE_EOF &&
            archive_format(archive) != 0;
+}
+
+bool path_unpacks_beyond(const char *path, size_t most) {
+    g_autoptr(Archive) archive = archive_read_new();
+    archive_read_support_format_zip_seekable(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_filter_gzip(archive);
+    struct archive_entry *header;
+    char block[BLOCK_SIZE];
+    size_t total = 0;
+    int status = archive_read_open_filename(archive, path, BLOCK_SIZE);
+    while (total <= most && status >= ARCHIVE_WARN &&
+           (status = archive_read_next_header(archive, &header)) != ARCHIVE_EOF) {
+        total += HEADER_SIZE;
+        for (la_ssize_t count;
+             total <= most && (count = archive_read_data(archive, block, sizeof block)) > 0;)
+            total += (size_t)count;
+    }
+    return total > most;
 }
 
 static void fail_damaged(const Tree *tree, Archive *archive, GError **error) {

@@ -1,5 +1,6 @@
 /* assay serve: the web app and the APIs, with their store, queue and runner. */
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -30,6 +31,8 @@ static int run(char **operands, GError **error) {
         return fail(error, ERROR_INPUT, "serve takes no operand");
     if (reset_demo && !setting_enabled("demo"))
         return fail(error, ERROR_INPUT, "--reset-demo goes with --demo");
+    /* A file that may not grow is then a failed write, as on a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     /* Hundreds of threads that mostly wait would otherwise keep eight heaps a core. */
     mallopt(M_ARENA_MAX, 2 * (int)g_get_num_processors());
     g_autofree char *url =

@@ -14,7 +14,7 @@ from test_packages import EXERCISES, LEGACY
 
 def zipped(files):
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     return content.getvalue()
@@ -156,4 +156,6 @@ def test_a_bad_import_stores_nothing_and_names_its_line(server):
         "inside the archive"
         in import_file(member, "z", zipped({"../challenge.yaml": ""}), expect=400)["detail"]
     )
+    for bomb in (gzip.compress(b"\n" * 2**20) * 257, zipped({"cases/a.in": b"0" * (2**28 + 1)})):
+        assert "256 MiB" in import_file(member, "bomb", bomb, expect=413)["detail"]
     assert member.get("/api/challenges/export") == b""

@@ -12,11 +12,16 @@
 #include "base/paths.h"
 #include "challenge/native_record.h"
 #include "challenge/suite.h"
+#include "challenge/tree.h"
 
 enum {
     MOST_IMPORTED = 20000,
+    MOST_UNPACKED_MIB = 256,
     MOST_EXPORTED_MIB = 512,
 };
+
+/* A small request can make either hold a great deal of memory. */
+static GMutex one_at_a_time;
 
 /* Saves it under its id in the suite, as a new version if it is there already. */
 static json_t *put(const Actor *actor, const ChallengeChange *place, const Challenge *challenge,
@@ -43,6 +48,9 @@ static Suite *load_upload(GBytes *upload, const char *name, GError **error) {
         return NULL;
     }
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+    if (path_unpacks_beyond(path, (size_t)MOST_UNPACKED_MIB << 20))
+        return fail_null(error, ERROR_TOO_LARGE, "an import unpacks to %d MiB at most",
+                         MOST_UNPACKED_MIB);
     g_autoptr(GError) fault = NULL;
     Suite *suite = suite_load_as(path, name, &fault);
     if (suite)
@@ -53,6 +61,7 @@ static Suite *load_upload(GBytes *upload, const char *name, GError **error) {
 }
 
 json_t *challenges_import(const Call *call, GError **error) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&one_at_a_time);
     const char *name = json_text_at(call->query, "suite");
     g_autoptr(Suite) suite =
         rate_take_work(call->actor, error) ? load_upload(call->upload, name, error) : NULL;
@@ -78,6 +87,7 @@ json_t *challenges_import(const Call *call, GError **error) {
 
 GBytes *challenges_export(const Call *call, GError **error) {
     const char *id = json_text_at(call->query, "id");
+    g_autoptr(GMutexLocker) locker = id ? NULL : g_mutex_locker_new(&one_at_a_time);
     json_auto_t *chosen = id ? catalog_find_own(call->actor, id, error) : NULL;
     g_autoptr(Query) query = catalog_search(call->actor, call->query);
     query_where(query, "c.organisation_id = ?", actor_scope(call->actor));

@@ -115,6 +115,18 @@ static void carry_out(void *data, G_GNUC_UNUSED void *unused) {
     g_cond_signal(&lane->stirred);
 }
 
+/* No lease or back-off ends so late, unless the clock has been set back. */
+static void mend_after_clock_step(GError **error) {
+    static int64_t offset_ms;
+    int64_t before_ms = offset_ms;
+    offset_ms = now_ms() - g_get_monotonic_time() / 1000;
+    if (before_ms && offset_ms > before_ms - SECOND_MS)
+        return;
+    db_run(error, "UPDATE tasks SET free_at = $1 WHERE free_at > $1",
+           now_ms() + LONGEST_BACK_OFF_MS);
+    db_run(error, "DELETE FROM servers WHERE seen_at > $1", now_ms() + LEASE_MS);
+}
+
 static json_t *claim(QueueLane lane, unsigned most, GError **error) {
     g_autofree char *lease = random_token();
     g_auto(Transaction) transaction = db_begin(error);
@@ -178,6 +190,7 @@ static void say_alive(GError **error) {
 
 /* One statement a task: a transaction over several could deadlock with one that cancels them. */
 void workers_renew(GError **error) {
+    mend_after_clock_step(error);
     if (db_is_shared())
         say_alive(error);
     json_auto_t *running = copy_running();
