@@ -1,4 +1,4 @@
-#include "app/comparison.h"
+#include "app/evaluation/comparison.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "cli/command.h"

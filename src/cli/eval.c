@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "app/evaluation.h"
+#include "app/evaluation/evaluation.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"

@@ -1,7 +1,7 @@
 /* An evaluation's progress on standard error: a bar on a terminal, and a rare line elsewhere. */
 #pragma once
 
-#include "app/evaluation.h"
+#include "app/evaluation/evaluation.h"
 
 typedef struct {
     bool on_terminal, drawn;

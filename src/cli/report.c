@@ -1,4 +1,4 @@
-#include "app/export.h"
+#include "app/evaluation/export.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "cli/command.h"

@@ -1,7 +1,7 @@
 /* Scores on standard output, for people and for programs. */
 #pragma once
 
-#include "app/scoreboard.h"
+#include "app/evaluation/scoreboard.h"
 #include "cli/result_text.h"
 
 void print_scores(const Scoreboard *scores);

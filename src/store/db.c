@@ -25,6 +25,10 @@ void db_close(void) {
     connections_close();
 }
 
+void db_trim(void) {
+    connections_trim();
+}
+
 bool db_is_shared(void) {
     return !driver->single_writer;
 }

@@ -20,6 +20,8 @@
  */
 bool db_open(const char *location, GError **error);
 void db_close(void);
+/* Closes the connections that were not needed since the last call. */
+void db_trim(void);
 /* Whether other servers may be using it too. */
 bool db_is_shared(void);
 

@@ -15,7 +15,7 @@ static struct {
     GMutex lock;
     GCond returned;
     GQueue idle;
-    unsigned lent, most;
+    unsigned lent, most, peak;
 } pool;
 
 /* A transaction that waits for its group's commit. */
@@ -52,6 +52,13 @@ bool connections_open(const Driver *driver, const char *location, GError **error
     return migrate(driver, first, error);
 }
 
+void connections_trim(void) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pool.lock);
+    while (pool.idle.length > MAX(pool.peak, 1))
+        pool.driver->disconnect(g_queue_pop_tail(&pool.idle));
+    pool.peak = pool.lent;
+}
+
 void connections_close(void) {
     if (!pool.driver)
         return;
@@ -67,6 +74,7 @@ Connection *connection_borrow(GError **error) {
     while (pool.lent >= pool.most)
         g_cond_wait(&pool.returned, &pool.lock);
     pool.lent++;
+    pool.peak = MAX(pool.peak, pool.lent);
     Connection *connection = g_queue_pop_head(&pool.idle);
     g_mutex_unlock(&pool.lock);
     if (connection && !pool.driver->is_alive(connection))

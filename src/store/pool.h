@@ -5,6 +5,7 @@
 #include "store/driver.h"
 
 bool connections_open(const Driver *driver, const char *location, GError **error);
+void connections_trim(void);
 void connections_close(void);
 
 /* For statements that only read. */

@@ -6,7 +6,7 @@
 #include "app/assessments/likeness.h"
 #include "app/assessments/signals.h"
 #include "app/assessments/task_view.h"
-#include "app/export.h"
+#include "app/evaluation/export.h"
 #include "app/service/audit_log.h"
 #include "base/digest.h"
 

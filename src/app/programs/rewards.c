@@ -1,7 +1,7 @@
 #include "app/programs/rewards.h"
 
 #include "app/catalog/catalog.h"
-#include "app/samples.h"
+#include "app/evaluation/samples.h"
 #include "app/service/scheduler.h"
 #include "base/list.h"
 #include "base/settings.h"

@@ -31,6 +31,7 @@ static const Metric ready_gauge = {"runner_ready", METRIC_GAUGE, "1 while jobs c
 
 static char *public_url;
 static atomic_bool draining;
+static GMutex sweeping;
 
 const char *service_url(void) {
     return public_url;
@@ -47,10 +48,13 @@ static void sweep(const Feature *feature, bool expire) {
 
 static void *keep_house(G_GNUC_UNUSED void *data) {
     for (unsigned round = 0; !draining; round++, g_usleep(G_USEC_PER_SEC)) {
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&sweeping);
         for (const Feature *const *feature = features; *feature; feature++)
             sweep(*feature, round % SWEEPS_PER_EXPIRY == 0);
-        if (round % SWEEPS_PER_TRIM == 0 && scheduler_depth() == 0)
+        if (round % SWEEPS_PER_TRIM == 0 && scheduler_depth() == 0) {
+            db_trim();
             malloc_trim(0);
+        }
     }
     return NULL;
 }
@@ -121,7 +125,7 @@ void service_stop(bool quiet) {
     g_autoptr(GError) error = NULL;
     workers_let_go(&error);
     log_failure("cannot hand tasks back; their leases will run out", &error);
-    if (quiet)
+    if (quiet && g_mutex_trylock(&sweeping))
         dispatcher_free(scheduler_dispatcher());
 }
 

@@ -143,10 +143,7 @@ static json_t *claim(QueueLane lane, unsigned most, GError **error) {
 
 /* Returns how many tasks to take, which count as busy from now; 0 to stop. Leases and back-offs end
  * without a notice, so it looks each second. */
-static unsigned await_work(Lane *lane) {
-    unsigned size = lane->lane == LANE_NETWORK
-                        ? NETWORK_WORKERS
-                        : WORKERS_PER_SLOT * (dispatcher_slots(scheduler_dispatcher()) + 1);
+static unsigned await_work(Lane *lane, unsigned size) {
     int64_t look_at = g_get_monotonic_time() + G_USEC_PER_SEC;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers.lock);
     while (!workers.draining && (!lane->may_have_work || lane->busy >= size))
@@ -160,9 +157,16 @@ static unsigned await_work(Lane *lane) {
     return room;
 }
 
+static unsigned size_of(const Lane *lane) {
+    return lane->lane == LANE_NETWORK
+               ? NETWORK_WORKERS
+               : WORKERS_PER_SLOT * (dispatcher_slots(scheduler_dispatcher()) + 1);
+}
+
 static void *feed(void *data) {
     Lane *lane = data;
-    for (unsigned room; (room = await_work(lane));) {
+    for (unsigned size = size_of(lane), room; (room = await_work(lane, size));) {
+        size = size_of(lane); /* while it is busy, and so before the dispatcher can go */
         g_autoptr(GError) error = NULL;
         json_auto_t *rows = claim(lane->lane, room, &error);
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workers.lock);

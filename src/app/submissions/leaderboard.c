@@ -1,5 +1,5 @@
 /* A suite run's scores, by the command line's own scoreboard. */
-#include "app/comparison.h"
+#include "app/evaluation/comparison.h"
 #include "app/submissions/submissions.h"
 #include "base/list.h"
 #include "base/settings.h"

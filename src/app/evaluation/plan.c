@@ -1,8 +1,8 @@
-#include "app/plan.h"
+#include "app/evaluation/plan.h"
 
-#include "app/run_folder.h"
-#include "app/samples.h"
-#include "app/selection.h"
+#include "app/evaluation/run_folder.h"
+#include "app/evaluation/samples.h"
+#include "app/evaluation/selection.h"
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/json.h"

@@ -1,6 +1,6 @@
-#include "app/scoreboard.h"
+#include "app/evaluation/scoreboard.h"
 
-#include "app/run_folder.h"
+#include "app/evaluation/run_folder.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"

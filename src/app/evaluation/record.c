@@ -1,4 +1,4 @@
-#include "app/record.h"
+#include "app/evaluation/record.h"
 
 #include "base/json.h"
 #include "challenge/solution.h"

@@ -2,8 +2,8 @@
  * folder that is read later give the same. */
 #pragma once
 
-#include "app/failures.h"
-#include "app/journal.h"
+#include "app/evaluation/failures.h"
+#include "app/evaluation/journal.h"
 #include "grading/statistics.h"
 #include "llm/chat.h"
 

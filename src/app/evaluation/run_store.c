@@ -1,4 +1,4 @@
-#include "app/run_store.h"
+#include "app/evaluation/run_store.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* What a scoreboard says about one model. */
 #include <math.h>
 
-#include "app/scoreboard.h"
+#include "app/evaluation/scoreboard.h"
 #include "base/json.h"
 #include "base/list.h"
 

@@ -1,4 +1,4 @@
-#include "app/journal.h"
+#include "app/evaluation/journal.h"
 
 #include <fcntl.h>
 #include <stdio.h>

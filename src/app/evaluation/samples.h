@@ -1,7 +1,7 @@
 /* A file of samples that were made elsewhere. */
 #pragma once
 
-#include "app/plan.h"
+#include "app/evaluation/plan.h"
 
 /* Checks every line, and adds the samples of chosen tasks to the plan. Tasks with none are no
  * longer chosen. */

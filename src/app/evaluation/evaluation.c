@@ -1,11 +1,11 @@
-#include "app/evaluation.h"
+#include "app/evaluation/evaluation.h"
 
 #include <string.h>
 
-#include "app/grader.h"
-#include "app/record.h"
-#include "app/run_store.h"
-#include "app/samples.h"
+#include "app/evaluation/grader.h"
+#include "app/evaluation/record.h"
+#include "app/evaluation/run_store.h"
+#include "app/evaluation/samples.h"
 #include "base/digest.h"
 #include "base/json.h"
 #include "base/list.h"

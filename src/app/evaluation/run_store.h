@@ -1,9 +1,9 @@
 /* What an evaluation keeps in its folder, so that it can go on where it stopped. */
 #pragma once
 
-#include "app/plan.h"
-#include "app/run_folder.h"
-#include "app/scoreboard.h"
+#include "app/evaluation/plan.h"
+#include "app/evaluation/run_folder.h"
+#include "app/evaluation/scoreboard.h"
 
 typedef struct RunStore RunStore;
 

@@ -1,7 +1,7 @@
 /* What an evaluation is to do: its tasks, who answers them, and every sample. */
 #pragma once
 
-#include "app/journal.h"
+#include "app/evaluation/journal.h"
 #include "challenge/suite.h"
 #include "dispatch/dispatch.h"
 #include "llm/model.h"

@@ -1,4 +1,4 @@
-#include "app/export/html.h"
+#include "app/evaluation/export/html.h"
 
 const char html_style[] =
     ":root{color-scheme:light dark;--page:#f6f7f9;--card:#fff;--ink:#1b2330;--soft:#5d6878;"

@@ -1,4 +1,4 @@
-#include "app/failures.h"
+#include "app/evaluation/failures.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Which of a suite's tasks a request asks for. */
 #pragma once
 
-#include "app/plan.h"
+#include "app/evaluation/plan.h"
 
 /* Fills in the plan's tasks and skipped challenges, and marks those that pass the filters. A filter
  * that matches nothing is an error. */

@@ -1,6 +1,6 @@
-#include "app/grader.h"
+#include "app/evaluation/grader.h"
 
-#include "app/journal.h"
+#include "app/evaluation/journal.h"
 #include "base/digest.h"
 #include "base/json.h"
 #include "llm/prompt.h"

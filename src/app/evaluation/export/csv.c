@@ -1,7 +1,7 @@
 /* One row for each sample, as RFC 4180 has it. */
 #include <string.h>
 
-#include "app/export.h"
+#include "app/evaluation/export.h"
 #include "base/json.h"
 #include "base/list.h"
 #include "grading/result.h"

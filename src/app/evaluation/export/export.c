@@ -1,8 +1,8 @@
-#include "app/export.h"
+#include "app/evaluation/export.h"
 
 #include <sys/stat.h>
 
-#include "app/run_folder.h"
+#include "app/evaluation/run_folder.h"
 #include "base/error.h"
 #include "base/list.h"
 

@@ -1,4 +1,4 @@
-#include "app/comparison.h"
+#include "app/evaluation/comparison.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The parts of the HTML report. */
 #pragma once
 
-#include "app/export.h"
+#include "app/evaluation/export.h"
 
 extern const char html_style[], html_script[];
 

@@ -1,6 +1,6 @@
 /* A suite for each model and a case for each sample. A fault of a provider or of the runner is an
  * error, and not a failure. */
-#include "app/export.h"
+#include "app/evaluation/export.h"
 #include "base/json.h"
 #include "base/list.h"
 

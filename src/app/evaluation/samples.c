@@ -1,6 +1,6 @@
-#include "app/samples.h"
+#include "app/evaluation/samples.h"
 
-#include "app/selection.h"
+#include "app/evaluation/selection.h"
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/json.h"

@@ -1,7 +1,7 @@
 /* Models side by side, task by task. */
 #pragma once
 
-#include "app/scoreboard.h"
+#include "app/evaluation/scoreboard.h"
 
 /* One model of one run. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "app/selection.h"
+#include "app/evaluation/selection.h"
 
 #include "base/error.h"
 #include "base/list.h"

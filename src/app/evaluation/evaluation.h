@@ -5,9 +5,9 @@
  * failure goes on: grade on the visible tests -> ask again with that feedback. */
 #pragma once
 
-#include "app/plan.h"
-#include "app/run_folder.h"
-#include "app/scoreboard.h"
+#include "app/evaluation/plan.h"
+#include "app/evaluation/run_folder.h"
+#include "app/evaluation/scoreboard.h"
 
 typedef struct Evaluation Evaluation;
 

@@ -1,5 +1,5 @@
 /* The report's summaries. The charts are inline SVG, measured in percent. */
-#include "app/export/html.h"
+#include "app/evaluation/export/html.h"
 #include "base/json.h"
 #include "base/list.h"
 

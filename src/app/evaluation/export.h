@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "app/comparison.h"
+#include "app/evaluation/comparison.h"
 
 /* `runs` holds Scoreboards that were loaded from their folders. */
 typedef bool (*Exporter)(FILE *out, const GPtrArray *runs, GError **error);

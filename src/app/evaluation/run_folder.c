@@ -1,4 +1,4 @@
-#include "app/run_folder.h"
+#include "app/evaluation/run_folder.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -1,7 +1,7 @@
 /* A sample's line in results.jsonl. docs/evaluation.md lists its fields. */
 #pragma once
 
-#include "app/plan.h"
+#include "app/evaluation/plan.h"
 
 /* One attempt: its grade, its code and the reply that it came from. The last two may be NULL. */
 json_t *record_attempt(const Sample *sample, const json_t *grade, const GPtrArray *solution,

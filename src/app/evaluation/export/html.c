@@ -1,6 +1,6 @@
 /* One page that needs no other file and no network. All that a model or a suite wrote passes
  * through markup_print, and the page's policy lets no script run but its own. */
-#include "app/export/html.h"
+#include "app/evaluation/export/html.h"
 
 #include <string.h>
 
