@@ -201,8 +201,13 @@ static bool has_side_effect(const Node *function) {
 /* A call whose value is thrown away is presumed to be there for its effect, and others are not. */
 static bool call_has_effect(const Node *call, bool stands_alone) {
     const Node *name = call_name(call);
-    if (name && name->symbol->function)
-        return has_side_effect(name->symbol->function);
+    Symbol *own = name && name->symbol->function ? name->symbol : NULL;
+    if (own && !own->is_effect_known)
+        own->has_effect = has_side_effect(own->function);
+    if (own) {
+        own->is_effect_known = true;
+        return own->has_effect;
+    }
     if (call_is(call, GROWING_CALLS) && is_unread_collection(call_receiver(call)))
         return false;
     return stands_alone ? !call_is(call, PURE_CALLS) : call_is(call, CONSUMING_CALLS);

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_FIELDS = 32,
+};
+
 bool word_in(const char *word, const char *words) {
     size_t length = strlen(word);
     if (strchr(word, ' '))
@@ -51,8 +55,10 @@ bool node_is_member_name(const Node *node) {
            (node->parent->role == NODE_CALL && g_str_equal(node->field, "name"));
 }
 
+/* Fields come early, and a list may be as long as the source. */
 Node *node_field(const Node *node, const char *fields) {
-    for (Node *child = node ? node->child : NULL; child; child = child->next)
+    unsigned left = MOST_FIELDS;
+    for (Node *child = node ? node->child : NULL; child && left--; child = child->next)
         if (word_in(child->field, fields))
             return child;
     return NULL;
@@ -74,7 +80,7 @@ unsigned node_count_named(const Node *node) {
 
 Node *node_without_parentheses(const Node *node) {
     while (node && (node->role == NODE_PARENTHESES || g_str_equal(node->type, "expression_list")) &&
-           node_count_named(node) == 1)
+           node_named_child(node, 0) && !node_named_child(node, 1))
         node = node_named_child(node, 0);
     return (Node *)node;
 }

@@ -119,9 +119,11 @@ void assessments_seed(const Demo *demo, GError **error) {
                                        json_pack("{ss+ ss?}", "candidate_email", story->person,
                                                  "@example.test", "candidate_name", story->name),
                                        error);
+        /* Judge0 as the runner takes no unit tests, and the demo goes on without that story. */
+        g_autoptr(GError) refusal = NULL;
         json_auto_t *dossier = act(applications_assign, employer, json_text_at(application, "id"),
-                                   json_pack("{ss}", "challenge_id", story->slug), error);
-        if (story->stage != ASSIGNED)
+                                   json_pack("{ss}", "challenge_id", story->slug), &refusal);
+        if (dossier && story->stage != ASSIGNED)
             play(story, employer, json_text_at(dossier, "id"), error);
     }
     assessments_expire(error);
