@@ -18,6 +18,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import assessments
 import dropin
 import fleet
 import peers
@@ -153,6 +154,9 @@ class Bench:
     def dropin(self) -> None:
         dropin.measure(self.folder)
 
+    def assessments(self) -> None:
+        assessments.measure(self.folder)
+
     def fleet(self) -> None:
         fleet.measure(self.folder)
 
@@ -223,6 +227,7 @@ def main() -> None:
             "throughput",
             "dropin",
             "fleet",
+            "assessments",
         )
     }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)

@@ -123,14 +123,25 @@ GBytes *contract_starter_of(const Challenge *challenge, const Variant *variant) 
     return variant->prefix ? bytes_from_text(variant->prefix) : NULL;
 }
 
-void contract_add_caller(const Language *language, GPtrArray *files) {
-    const Dialect *dialect = dialect_of(language);
+const char *contract_entry_name(const Challenge *challenge, const Variant *variant) {
+    return challenge->contract == CONTRACT_SOLVE && g_str_equal(variant->language->name, "java")
+               ? CONTRACT_JAVA_CLASS ".java"
+               : variant->entry_name;
+}
+
+void contract_add_caller(const Challenge *challenge, const Variant *variant, GPtrArray *files) {
+    const Dialect *dialect = dialect_of(variant->language);
+    const char *name = contract_entry_name(challenge, variant);
+    File *entry = files->pdata[0];
+    if (!files_find(files, name)) {
+        g_free(entry->name);
+        entry->name = g_strdup(name);
+    }
     if (dialect->caller_name) {
         files_add_text(files, dialect->caller_name, dialect->caller);
         g_ptr_array_insert(files, 0, g_ptr_array_steal_index(files, files->len - 1));
         return;
     }
-    File *entry = files->pdata[0];
     g_autoptr(GBytes) own = entry->content;
     Span code = bytes_span(own);
     GString *program = g_string_new_len(code.data, (gssize)code.size);

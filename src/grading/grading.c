@@ -77,7 +77,7 @@ static void add_solution(Job *job, const Grading *grading, const GPtrArray *solu
             files_add(job->files, file->name, file->content)->executable = file->executable;
     files_extend(job->files, grading->variant->support);
     if (grading->challenge->contract == CONTRACT_SOLVE)
-        contract_add_caller(grading->variant->language, job->files);
+        contract_add_caller(grading->challenge, grading->variant, job->files);
 }
 
 Job *grading_job(const Grading *grading, const GPtrArray *solution) {

@@ -408,6 +408,17 @@ def test_the_signals_move(measured):
     assert at_once(lambda step: step(), steps)[1] == 1
 
 
+def test_a_judge0_server_can_be_the_runner(serve):
+    judge = serve()
+    server = serve(
+        *("--open-metrics", "--metrics-prefix", "devhire", "--runner-mode", "judge0"),
+        *("--judge0-base-url", f"{judge.url}/judge0"),
+        env={"JUDGE0_AUTH_TOKEN": judge.token("member")},
+    )
+    assert samples(server)["assessment_runner_judge0_configured"] == 1
+    assert Firm(server).sitting().submit(answer("python"))["score"] == 100
+
+
 @pytest.mark.slow
 def test_prometheus_scrapes_all_fourteen_signals(measured, tmp_path):
     server, address = measured[0], f"127.0.0.1:{free_port()}"

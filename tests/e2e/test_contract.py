@@ -43,7 +43,7 @@ def test_a_compile_error_names_the_solutions_own_line(tmp_path):
     source = "class CandidateSolution {\n String solve(String input) {\n  return 1;\n }\n}\n"
     (tmp_path / "Solution.java").write_text(source)
     finished = assay("grade", EXAMPLES / "java-cloud-architecture", tmp_path / "Solution.java")
-    assert "Solution.java:3:" in finished.stdout
+    assert "CandidateSolution.java:3:" in finished.stdout
 
 
 @pytest.mark.parametrize(

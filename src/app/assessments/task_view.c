@@ -47,8 +47,9 @@ static json_t *visible_files(const Variant *variant) {
 static json_t *describe_language(const Challenge *challenge, const Variant *variant) {
     g_autoptr(GBytes) starter = contract_starter_of(challenge, variant);
     return json_pack("{ss ss ss so so}", "language", variant->language->name, "title",
-                     variant->language->title, "entry_name", variant->entry_name, "starter_code",
-                     shown(starter), "visible_tests", visible_files(variant));
+                     variant->language->title, "entry_name",
+                     contract_entry_name(challenge, variant), "starter_code", shown(starter),
+                     "visible_tests", visible_files(variant));
 }
 
 void task_add_limits(json_t *object, const Challenge *challenge, const Variant *variant) {
