@@ -11,9 +11,9 @@ export const queryClient: QueryClient = new QueryClient({
     },
     mutations: { networkMode: "always" },
   },
-  // Whatever is on screen is read again after any change, so no page has to know what a change touches.
+  // Whatever is on screen is read again after any change or refusal, so no page has to know what a change touches.
   mutationCache: new MutationCache({
-    onSuccess(_result, _variables, _context, { meta }) {
+    onSettled(_result, _error, _variables, _context, { meta }) {
       if (!meta?.local) void queryClient.invalidateQueries();
     },
   }),

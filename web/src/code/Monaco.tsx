@@ -7,7 +7,7 @@ type CodeEditor = monaco.editor.IStandaloneCodeEditor;
 
 const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
-  bracketPairColorization: { enabled: false },
+  
   editContext: false,
   fontFamily: '"JetBrains Mono Variable", monospace',
   fontSize: 13,

@@ -8,10 +8,12 @@ interface Props {
 /** What a program read or wrote. */
 export function Output({ title, text, always }: Props) {
   if (text == null || (!text && !always)) return null;
+  // Only what can scroll is a stop for the Tab key.
+  const mayScroll = text.length / 20 + text.split("\n", 20).length > 14;
   return (
     <div className="panel">
       <div className="panel-head">{title}</div>
-      <pre className="output" tabIndex={0} role="group" aria-label={title}>
+      <pre className="output" tabIndex={mayScroll ? 0 : undefined} role="group" aria-label={title}>
         {text || <span className="muted">(nothing)</span>}
       </pre>
     </div>

@@ -46,7 +46,9 @@ function applyTheme(): void {
     ],
     colors: {
       "editor.background": colour("surface"),
-      "editor.foreground": colour("ink"),
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colour("ink")])),
+"editorBracketHighlight.unexpectedBracket.foreground": colour("bad"),
+"editor.foreground": colour("ink"),
       "editor.lineHighlightBackground": colour("page"),
       "editorLineNumber.foreground": colour("muted"),
       "editorLineNumber.activeForeground": colour("accent"),

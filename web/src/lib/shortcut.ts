@@ -1,5 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 
+export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
+
 /** Acts on Ctrl or Command with a key, such as "s" or "Shift+Enter", unless a dialog is open. */
 export function useShortcut(keys: string, action: () => unknown): void {
   const act = useEffectEvent(action);

@@ -3,8 +3,6 @@ import { Link } from "react-router";
 import { api, type Schemas } from "../../api/client";
 import { useGet } from "../../api/queries";
 import { count, duration, number, words } from "../../lib/format";
-import { Button } from "../../ui/Button";
-import { FormDialog } from "../../ui/Dialog";
 import { TextField } from "../../ui/Fields";
 import { Facts, Stats } from "../../ui/Figures";
 import { Form } from "../../ui/Form";
@@ -123,19 +121,8 @@ function Summary({ summary }: { summary: Schemas["AssessmentSummary"] }) {
 
 export function OverviewPage() {
   const summary = useGet("/api/admin/code-assessments/summary", {}, { poll: () => 10_000 });
-  const reset = summary.data?.is_demo && (
-    <FormDialog
-      title="Reset the demo?"
-      description="The demo organisation's jobs, candidates and assessments go back to how they started."
-      trigger={<Button>Reset the demo</Button>}
-      submit="Reset"
-      danger
-      done="The demo is reset"
-      action={() => api.post("/api/admin/code-assessments/demo-reset")}
-    />
-  );
   return (
-    <Page title="Overview" actions={reset}>
+    <Page title="Overview">
       <Loaded query={summary}>{(data) => <Summary summary={data} />}</Loaded>
     </Page>
   );

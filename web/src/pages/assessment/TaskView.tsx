@@ -1,3 +1,4 @@
+import { memo } from "react";
 import type { Schemas } from "../../api/client";
 import { CodeView } from "../../code/CodeView";
 import { Output } from "../../code/Output";
@@ -22,7 +23,7 @@ export function Example({ name, input, output }: { name: string; input: string; 
 }
 
 /** What a candidate may see of a challenge. */
-export function TaskView({ task, language }: { task: Task; language?: string }) {
+export const TaskView = memo(function TaskView({ task, language }: { task: Task; language?: string }) {
   const chosen = task.languages.find((one) => one.language === language) ?? task.languages[0];
   return (
     <>
@@ -48,4 +49,4 @@ export function TaskView({ task, language }: { task: Task; language?: string }) 
       </Section>
     </>
   );
-}
+});

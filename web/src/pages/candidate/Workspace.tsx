@@ -3,7 +3,7 @@ import { Play, RotateCcw, Terminal } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { Editor } from "../../code/Editor";
-import { useShortcut } from "../../lib/shortcut";
+import { MODIFIER, useShortcut } from "../../lib/shortcut";
 import { storage } from "../../lib/storage";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
@@ -138,16 +138,8 @@ export function Workspace({ id, task, draft, onChange, run, lastRun, status, sub
             <p className="muted">Run your code to see its output here. Runs do not count towards a score.</p>
           )}
         </section>
-        <p className="muted small shortcut">
-          <kbd>Ctrl</kbd> <kbd>Enter</kbd> runs.
-          {submit && (
-            <>
-              {" "}
-              <kbd>Ctrl</kbd> <kbd>Shift</kbd> <kbd>Enter</kbd> submits. <kbd>Ctrl</kbd> <kbd>S</kbd> saves at once.
-            </>
-          )}{" "}
-          On a Mac, use Command.
-        </p>
+        <p className="row muted small shortcut">
+{Object.entries({ Enter: "runs", ...(submit ? { "Shift Enter": "submits", S: "saves now" } : {}) }).map(([keys, effect]) => <span key={keys}><kbd>{MODIFIER} {keys}</kbd> {effect}</span>)}</p>
       </div>
     </div>
   );
