@@ -126,7 +126,10 @@ static void examine(Analysis *analysis, const Challenge *challenge, Syntax *synt
     policy_check_access(syntax, analysis->violations, analysis->flags);
     policy_find_secrets(syntax, analysis->flags);
     find_stuffing(syntax, analysis->flags);
-    analysis->rubric = rubric_assess(syntax, analysis->flags, challenge->kind == TEST_CASES);
+    InputForm input = challenge->kind != TEST_CASES           ? INPUT_VALUES
+                      : challenge->contract == CONTRACT_SOLVE ? INPUT_TEXT
+                                                              : INPUT_STREAM;
+    analysis->rubric = rubric_assess(syntax, analysis->flags, input);
     analysis->prints = fingerprint_of(syntax);
     analysis->ignores_input = ignores_input(syntax, challenge);
     if (!starter)

@@ -2,6 +2,7 @@
 
 #include "analysis/constant.h"
 #include "analysis/node.h"
+#include "challenge/contract.h"
 
 enum {
     MOST_PASSES = 64,
@@ -30,69 +31,6 @@ typedef struct {
 
 static void visit(Marking *marking, Node *node);
 
-static void mark_unreachable(Node *node) {
-    if (node && !node->is_unreachable)
-        FOR_SUBTREE (part, node)
-            part->is_unreachable = true;
-}
-
-static bool never_completes(const Node *node) {
-    if (!node)
-        return false;
-    if (node->role == NODE_RETURN || node->role == NODE_THROW || node->role == NODE_JUMP)
-        return true;
-    if (node->role == NODE_IF) {
-        const Node *other = node_field(node, "alternative");
-        return never_completes(node_field(node, "consequence")) &&
-               (condition_truth(node_condition(node)) == TRUTH_ALWAYS || never_completes(other));
-    }
-    if (node->role == NODE_BLOCK || g_str_equal(node->type, "else_clause"))
-        FOR_CHILDREN (child, node)
-            if (never_completes(child))
-                return true;
-    return false;
-}
-
-static void cut_after_exits(const Node *block) {
-    bool ended = false;
-    FOR_CHILDREN (child, block) {
-        if (child->role == NODE_CASE || g_str_equal(child->type, "labeled_statement"))
-            ended = false;
-        if (ended && child->is_named && child->role != NODE_FUNCTION)
-            mark_unreachable(child);
-        ended = ended || never_completes(child);
-    }
-}
-
-static void cut_branches(const Node *node) {
-    Truth truth = condition_truth(node_condition(node));
-    if (truth == TRUTH_UNKNOWN || g_str_equal(node->type, "do_statement"))
-        return;
-    bool has_fields = node_field(node, "consequence body");
-    FOR_CHILDREN (child, node) {
-        bool taken = has_fields ? word_in(child->field, "consequence body") : child == node->child;
-        bool other = has_fields ? g_str_equal(child->field, "alternative") : !child->next;
-        if (truth == TRUTH_NEVER ? taken : other)
-            mark_unreachable(child);
-    }
-}
-
-static void find_unreachable(const Syntax *syntax) {
-    FOR_SUBTREE (node, syntax->root) {
-        if (node->role == NODE_BLOCK || node->role == NODE_CASE)
-            cut_after_exits(node);
-        else if (node->role == NODE_IF || node->role == NODE_LOOP || node->role == NODE_TERNARY)
-            cut_branches(node);
-        else if (node->role == NODE_BINARY && word_in(node_operator(node), "&& and || or") &&
-                 condition_truth(node) != TRUTH_UNKNOWN)
-            mark_unreachable(node);
-        else if (g_str_equal(node->type, "preproc_if") &&
-                 condition_truth(node_condition(node)) == TRUTH_NEVER)
-            FOR_CHILDREN (child, node)
-                mark_unreachable(g_str_equal(child->field, "alternative") ? NULL : child);
-    }
-}
-
 static void mark(Marking *marking, Node *node) {
     marking->changed |= !node->is_live;
     node->is_live = true;
@@ -116,6 +54,8 @@ static void note_read(const Marking *marking, const Node *name) {
     const Node *call =
         name->parent->role == NODE_CALL && call_name(name->parent) == name ? name->parent : NULL;
     symbol->arities |= call ? 1U << MIN(call_arity(call), 31) : UINT32_MAX;
+    symbol->is_read_on_this |=
+        node_is_member_name(name) && g_str_equal(name->parent->child->type, "this");
     if (node_is_member_name(name))
         symbol->is_read_as_member = true;
     else
@@ -305,12 +245,21 @@ static bool arity_is_called(const Marking *marking, const Node *function, uint32
 
 static bool is_called(const Marking *marking, const Node *function) {
     const Node *name = node_name(function), *class = node_ancestor(function, NODE_CLASS);
-    if (!name || !marking->entries ||
-        (class && node_name(class) && node_name(class)->symbol == name->symbol))
+    if (!name || !marking->entries)
         return true;
+    if (class && node_name(class) && node_name(class)->symbol == name->symbol)
+        return !g_str_equal(name->text, CONTRACT_JAVA_CLASS) ||
+               arity_is_called(marking, function, name->symbol->arities | 1U);
     if (word_in(name->text, marking->entries))
         return !g_str_equal(name->text, "solve") ||
                arity_is_called(marking, function, name->symbol->arities | 1U << 1);
+    /* Only the contract's caller has an object of this class, so `text.trim()` is not its `trim`.
+     */
+    const Node *owner = node_name(class);
+    if (owner && g_str_equal(owner->text, CONTRACT_JAVA_CLASS) && !is_read(owner->symbol) &&
+        !node_function(function))
+        return (name->symbol->read_until || name->symbol->is_read_on_this) &&
+               arity_is_called(marking, function, name->symbol->arities);
     bool is_method = class || node_field(function, "receiver");
     if (word_in(name->text, is_method ? IMPLICIT_METHODS : "init") ||
         (is_method && g_str_has_prefix(name->text, "__")))
@@ -379,7 +328,7 @@ static void visit(Marking *marking, Node *node) {
 }
 
 void syntax_mark_live(Syntax *syntax, const char *entries) {
-    find_unreachable(syntax);
+    syntax_mark_unreachable(syntax);
     Marking marking = {syntax, entries, true};
     syntax->root->is_live = true;
     for (unsigned pass = 0; marking.changed && pass < MOST_PASSES; pass++) {

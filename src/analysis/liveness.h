@@ -10,3 +10,5 @@
 void syntax_mark_live(Syntax *syntax, const char *entries);
 /* Whether it is dead and the outermost part of a dead stretch. */
 bool node_starts_dead_code(const Node *node);
+/* The first step of syntax_mark_live. */
+void syntax_mark_unreachable(const Syntax *syntax);

@@ -98,10 +98,21 @@ bool node_looks_robust(const Node *node) {
     return tidies(node) || checks_presence(node) || copes(node) || node->role == NODE_CATCH;
 }
 
-static const Node *find_habit(const Syntax *syntax, bool (*shown_by)(const Node *node)) {
+/* A method that the runtime might call is live, but may as well be padding. */
+static bool handles_the_input(const Node *node, InputForm input) {
+    if (input == INPUT_TEXT && !node_function(node))
+        return false;
+    const Node *name = node_name(node_ancestor(node, NODE_FUNCTION));
+    return !name || input == INPUT_VALUES || name->symbol->read_until ||
+           name->symbol->is_read_as_member ||
+           word_in(name->text, "main run solve constructor __init__");
+}
+
+static const Node *find_habit(const Syntax *syntax, bool (*shown_by)(const Node *node),
+                              InputForm input) {
     FOR_SUBTREE (node, syntax->root)
-        if (node->is_live && shown_by(node) && expression_varies(node) &&
-            condition_truth(node) == TRUTH_UNKNOWN)
+        if (node->is_live && shown_by(node) && handles_the_input(node, input) &&
+            expression_varies(node) && condition_truth(node) == TRUTH_UNKNOWN)
             return node;
     return NULL;
 }
@@ -113,12 +124,12 @@ static bool indexes_a_split_blindly(const Node *node) {
     return node_has_role(index, NODE_NUMBER) && !g_str_equal(index->text, "0");
 }
 
-void assess_robustness(Category *category, const Syntax *syntax, bool reads_text) {
+void assess_robustness(Category *category, const Syntax *syntax, InputForm input) {
     for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
-        const Node *shown = find_habit(syntax, habits[i].shown_by);
+        const Node *shown = find_habit(syntax, habits[i].shown_by, input);
         if (shown)
             category_note(category, shown->line, habits[i].points, "%s", habits[i].present);
-        else if (habits[i].needs_text && !reads_text)
+        else if (habits[i].needs_text && input == INPUT_VALUES)
             category_note(category, 0, habits[i].points, "The task has no text to parse");
         else
             category_note(category, 0, 0, "%s", habits[i].absent);

@@ -181,12 +181,12 @@ static json_t *finish(Category *category, const char *name, const char *title, c
                      "evidence", category->evidence);
 }
 
-json_t *rubric_assess(const Syntax *syntax, const json_t *flags, bool reads_text) {
+json_t *rubric_assess(const Syntax *syntax, const json_t *flags, InputForm input) {
     Category structure = {json_array(), CATEGORY_POINTS}, robustness = {json_array(), 0},
              simplicity = {json_array(), CATEGORY_POINTS},
              security = {json_array(), CATEGORY_POINTS};
     assess_shape(&structure, &simplicity, syntax);
-    assess_robustness(&robustness, syntax, reads_text);
+    assess_robustness(&robustness, syntax, input);
     assess_security(&security, flags);
     return json_pack(
         "[oooo]",

@@ -8,10 +8,15 @@
 
 #define RUBRIC_VERSION "1"
 
+typedef enum {
+    INPUT_VALUES, /* from unit tests or a script: there is no text to parse */
+    INPUT_STREAM,
+    INPUT_TEXT, /* the argument of solve */
+} InputForm;
+
 /* [{category, title, score, max_score, evidence[]{line, points, message}}]. The tree must be marked
- * by syntax_mark_live, and `flags` be the policy's. `reads_text` says that the task has input to
- * parse. */
-json_t *rubric_assess(const Syntax *syntax, const json_t *flags, bool reads_text);
+ * by syntax_mark_live, and `flags` be the policy's. */
+json_t *rubric_assess(const Syntax *syntax, const json_t *flags, InputForm input);
 /* Makes every category 0, for this reason. */
 void rubric_withhold(json_t *rubric, const char *reason);
 int rubric_total(const json_t *rubric);
@@ -24,6 +29,6 @@ typedef struct {
 
 void category_note(Category *category, unsigned line, int points, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-void assess_robustness(Category *category, const Syntax *syntax, bool reads_text);
+void assess_robustness(Category *category, const Syntax *syntax, InputForm input);
 /* Whether a node would earn points for robustness if it were live. */
 bool node_looks_robust(const Node *node);

@@ -55,7 +55,7 @@ typedef struct {
     unsigned writes;
     /* What live code does with it. */
     uint32_t read_until; /* a write before this byte may be read; 0 if it is never read */
-    bool is_read_as_member;
+    bool is_read_as_member, is_read_on_this;
     bool is_effect_known, has_effect; /* of `function` */
     uint32_t arities; /* a bit for each number of arguments that it is called with */
 } Symbol;

@@ -151,6 +151,25 @@ static void test_padding(const void *data) {
     }
 }
 
+/* Each has a name that something else might call. */
+static void test_unused_methods(void) {
+    g_autofree char *plain = answer("java", "sloppy");
+    for (const char *const *head =
+             LIST("void test(String s)", "void contains(String s)", "void solve(String s, int n)",
+                  "CandidateSolution(String s)", "static void main(String s)");
+         *head; head++) {
+        g_autoptr(GString) code = g_string_new(plain);
+        g_autofree char *method =
+            g_strconcat(*head, " { if (s.trim().isEmpty()) throw null; }\n", NULL);
+        g_string_insert(code, strrchr(code->str, '}') - code->str, method);
+        assert_no_gain("java", plain, code->str);
+    }
+    g_autofree char *script = answer("python", "sloppy");
+    g_autofree char *guarded =
+        g_strconcat(script, "if __name__ == '__main__':\n    solve(input().strip())\n", NULL);
+    assert_no_gain("python", script, guarded);
+}
+
 typedef enum {
     CLEAN,
     FLAGGED,
@@ -303,6 +322,7 @@ int main(int argc, char **argv) {
         }
     }
     g_test_add_func("/analysis/only real access is blocked", test_policy);
+    g_test_add_func("/analysis/unused methods never pay", test_unused_methods);
     g_test_add_func("/analysis/the source contract", test_contract);
     g_test_add_func("/analysis/keyword lists are flagged and prose is not", test_stuffing);
     g_test_add_func("/analysis/sources beyond the limits are refused", test_limits);
