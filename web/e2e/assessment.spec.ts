@@ -2,8 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 
 const CHALLENGE = "Cloud Architecture Challenge";
-const ENTRY = /Solution\.java/;
-const reference = readFileSync(new URL("../../examples/java-cloud-architecture/java/reference/Solution.java", import.meta.url), "utf8");
+const ENTRY = "CandidateSolution.java";
+const reference = readFileSync(
+  new URL("../../examples/java-cloud-architecture/java/reference/Solution.java", import.meta.url),
+  "utf8",
+);
 
 test("the demo path: a candidate solves, an employer decides, an admin looks on", async ({ visitor, page, signIn }) => {
   await test.step("the candidate runs and submits", async () => {
@@ -84,7 +87,13 @@ test("the demo path: a candidate solves, an employer decides, an admin looks on"
   });
 });
 
-test("an invited candidate's timed work survives a lost connection and a reload", async ({ visitor, page, context, signIn, errors }) => {
+test("an invited candidate's timed work survives a lost connection and a reload", async ({
+  visitor,
+  page,
+  context,
+  signIn,
+  errors,
+}) => {
   await signIn("employer");
   await visitor.go("Colleagues");
   await visitor.sees("employer@example.test");
@@ -122,7 +131,8 @@ test("an invited candidate's timed work survives a lost connection and a reload"
   await expect(page.getByRole("timer")).toHaveText(/^4[0-5]:\d\d$/);
 
   const editor = page.locator(".editor-body");
-  const stored = async () => (await (await page.request.get(page.url().replace("candidate/", "api/candidate/code-"))).json()).draft?.code;
+  const stored = async () =>
+    (await (await page.request.get(page.url().replace("candidate/", "api/candidate/code-"))).json()).draft?.code;
   await visitor.writeCode(ENTRY, "//first");
   await expect.poll(stored).toBe("//first");
   await page.keyboard.type(" and typed at speed");
@@ -144,13 +154,39 @@ test("an invited candidate's timed work survives a lost connection and a reload"
   await page.unrouteAll();
   await expect.poll(stored).toBe("//unsent");
 
+  await test.step("a second tab, whose Monaco does not load, has a textarea and cannot be overwritten unasked", async () => {
+    const other = await context.newPage();
+    await other.route("**/Monaco-*.js", (route) => route.abort());
+    await other.goto(page.url());
+    await other.locator("textarea.editor-body").fill("//other tab");
+    await expect.poll(stored).toBe("//other tab");
+    await other.close();
+    await visitor.writeCode(ENTRY, "//this tab");
+    await visitor.sees("The server did not save this draft.");
+    expect(await stored()).toBe("//other tab");
+    await visitor.press("Save this version");
+    await expect.poll(stored).toBe("//this tab");
+  });
+
   await visitor.press("Submit");
   await visitor.press("Submit and lock");
   await visitor.sees(/Attempt 1 was not scored/);
   await visitor.press("Ask for extra time");
   await visitor.press("Send the request");
   await visitor.sees("Extra time requested");
-  expect(errors.splice(0).filter((error) => !/ERR_INTERNET_DISCONNECTED|ERR_FAILED|409.*\/draft/.test(error))).toEqual([]);
+
+  const id = page.url().split("/").at(-1);
+  await visitor.signOut();
+  await signIn("employer");
+  await page.goto(`/employer/assessments/${id}`);
+  await visitor.sees("The candidate asks for extra time.");
+  await visitor.audit("dossier-open");
+  await visitor.press("Give extra time");
+  await visitor.press("Give time");
+  await visitor.sees("1 h 15 min");
+  expect(errors.splice(0).filter((error) => !/ERR_INTERNET_DISCONNECTED|ERR_FAILED|409.*\/draft/.test(error))).toEqual(
+    [],
+  );
 });
 
 test("an employer's own challenge is refused until its tests are sound", async ({ visitor, page, signIn, errors }) => {
@@ -159,7 +195,10 @@ test("an employer's own challenge is refused until its tests are sound", async (
     title: "Echo",
     kind: "cases",
     statement: "Print the line.",
-    cases: [{ input: "a", output: "a" }, { input: "b", output: "b", hidden: true }],
+    cases: [
+      { input: "a", output: "a" },
+      { input: "b", output: "b", hidden: true },
+    ],
     languages: { python: { starter: "print()", reference: "print('a')" } },
   };
   await signIn("employer");
@@ -178,5 +217,11 @@ test("an employer's own challenge is refused until its tests are sound", async (
   await visitor.press("Publish");
   await visitor.sees("Version 2 is published.");
   await visitor.openTab("Regrades");
+  await visitor.press("Preview a regrade");
+  await visitor.fill("Reason", "A faulty case");
+  await visitor.press("Preview");
+  await visitor.sees("No result is of an older version.");
   await visitor.audit("regrades");
+  await visitor.follow("Run models");
+  await visitor.sees("How models do");
 });

@@ -21,8 +21,10 @@ export async function serving(flags: string[], work: (server: Server) => Promise
   const env = { ...process.env, PATH: process.env.TEST_SERVER_PATH ?? process.env.PATH };
   const child = spawn(ASSAY, ["serve", "--quiet", "--listen", "127.0.0.1:0", "--data", data, ...flags], {
     env,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
   const ended = once(child, "exit");
   const printed: string[] = [];
   try {
@@ -31,7 +33,7 @@ export async function serving(flags: string[], work: (server: Server) => Promise
       const [, url] = /^assay is serving (\S+)/.exec(line) ?? [];
       if (url) return await work({ url, printed });
     }
-    throw new Error("The server ended before it was ready");
+    throw new Error(`The server ended before it was ready: ${log}`);
   } finally {
     child.kill();
     await ended;

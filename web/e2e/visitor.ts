@@ -60,7 +60,7 @@ export class Visitor {
     await this.follow(name, this.page.getByRole("navigation", { name: "Main" }));
   }
 
-  async fill(label: string | RegExp, text: string, within = this.scope): Promise<void> {
+  async fill(label: string, text: string, within = this.scope): Promise<void> {
     const field = within.getByLabel(label, { exact: true }).and(this.page.locator("input, textarea")).first();
     await (this.onPhone ? field.tap() : this.reach(field));
     await field.fill(text);
@@ -73,7 +73,7 @@ export class Visitor {
   }
 
   /** Replaces the text of a code editor: Monaco on a desktop, where it is pasted, and the textarea on a phone. */
-  async writeCode(title: string | RegExp, code: string): Promise<void> {
+  async writeCode(title: string, code: string): Promise<void> {
     if (this.onPhone) return this.fill(title, code);
     await this.reach(this.page.locator(".monaco-editor").getByRole("textbox", { name: title }));
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), code);

@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 import { noteServerTime } from "../lib/countdown";
+import { sentence } from "../lib/format";
 import { createStore } from "../lib/store";
 import type { components, paths } from "./schema";
 
@@ -95,7 +96,10 @@ async function request(
   if (response.ok) return data;
   if (response.status === 401 && !path.startsWith("/api/auth/")) refusals.set(refusals.get() + 1);
   const problem = error as { detail?: string; title?: string } | undefined;
-  throw new ApiError(response.status, problem?.detail ?? problem?.title ?? `The server answered ${response.status}.`);
+  throw new ApiError(
+    response.status,
+    sentence(problem?.detail ?? problem?.title ?? `The server answered ${response.status}.`),
+  );
 }
 
 function caller<M extends Method>(method: M) {

@@ -7,12 +7,13 @@ type CodeEditor = monaco.editor.IStandaloneCodeEditor;
 
 const options: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
-  
+
   editContext: false,
   fontFamily: '"JetBrains Mono Variable", monospace',
   fontSize: 13,
   lineHeight: 21,
   lineNumbersMinChars: 3,
+  renderFinalNewline: "on",
   minimap: { enabled: false },
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,
@@ -86,6 +87,7 @@ export default function Monaco({
         "compiler",
         (marks ?? []).map((mark) => toMarker(model, mark)),
       );
+    if (marks?.[0]) editor.current?.revealLineInCenterIfOutsideViewport(marks[0].from);
   }, [marks]);
 
   return <div className="editor-body" ref={host} />;

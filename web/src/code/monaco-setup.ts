@@ -47,8 +47,8 @@ function applyTheme(): void {
     colors: {
       "editor.background": colour("surface"),
       ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colour("ink")])),
-"editorBracketHighlight.unexpectedBracket.foreground": colour("bad"),
-"editor.foreground": colour("ink"),
+      "editorBracketHighlight.unexpectedBracket.foreground": colour("bad"),
+      "editor.foreground": colour("ink"),
       "editor.lineHighlightBackground": colour("page"),
       "editorLineNumber.foreground": colour("muted"),
       "editorLineNumber.activeForeground": colour("accent"),

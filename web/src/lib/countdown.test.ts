@@ -23,5 +23,5 @@ test.each([
   [0, "00:00"],
   [599, "09:59"],
   [3661, "1:01:01"],
-  [180_000, "2 d 2 h"],
+  [180_000, "2d 2h"],
 ])("%d seconds read %s", (seconds, text) => expect(clockText(seconds)).toBe(text));

@@ -16,7 +16,7 @@ export function secondsUntil(deadline: string, now = Date.now()): number {
 export function clockText(seconds: number): string {
   const pad = (value: number) => String(value).padStart(2, "0");
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
   return `${hours ? `${hours}:` : ""}${pad(minutes)}:${pad(seconds % 60)}`;
 }
 

@@ -47,3 +47,8 @@ export function words(name: string): string {
   const text = name.replaceAll(/[_.-]+/g, " ").toLowerCase();
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** The server's messages are lower-case phrases. One that opens with a name, such as a path, keeps its case. */
+export function sentence(message: string): string {
+  return message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+}

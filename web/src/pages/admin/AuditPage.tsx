@@ -53,7 +53,13 @@ const columns: Column<Entry>[] = [
   {
     title: "Who",
     cell: ({ actor_id, actor_name }) =>
-      actor_id ? <Link to={filterBy("actor_id", actor_id)}>{actor_name ?? actor_id}</Link> : "The server",
+      actor_id ? (
+        <Link className="subtle" to={filterBy("actor_id", actor_id)}>
+          {actor_name ?? actor_id}
+        </Link>
+      ) : (
+        "The server"
+      ),
   },
   { title: "When", cell: (entry) => dateTime(entry.created_at) },
   {
@@ -61,7 +67,7 @@ const columns: Column<Entry>[] = [
     kind: "broad",
     cell: ({ subject }) =>
       subject ? (
-        <Link className="mono" to={filterBy("subject", subject)}>
+        <Link className="mono subtle" to={filterBy("subject", subject)}>
           {subject}
         </Link>
       ) : (

@@ -78,7 +78,7 @@ function Summary({ summary }: { summary: Schemas["AssessmentSummary"] }) {
           <Suspense fallback={<Loading />}>
             <Chart
               shares
-              label="Shares of verdicts on each of the last 30 days"
+              label="Shares of verdicts by day"
               series={verdictSeries}
               rows={verdictRows(summary.verdicts_by_day, Date.parse(health.checked_at))}
             />
@@ -110,6 +110,8 @@ function Summary({ summary }: { summary: Schemas["AssessmentSummary"] }) {
         <Card title="Averages">
           <Facts of={averages} />
         </Card>
+      </div>
+      <div className="columns">
         <Card title="Decisions">
           <Facts of={worded({ PASS: 0, HOLD: 0, REJECT: 0, ...summary.decisions })} />
         </Card>

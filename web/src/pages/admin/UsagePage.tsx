@@ -57,7 +57,7 @@ export function UsagePage() {
             <Card title="Submissions by day">
               <Suspense fallback={<Loading />}>
                 <Chart
-                  label="Submissions on each of the last 30 days, by verdict"
+                  label="Submissions by day and verdict"
                   series={verdictSeries}
                   rows={verdictRows(
                     stats.days.map(({ day_at, verdict, count }) => ({ day: day_at, verdicts: { [verdict]: count } })),

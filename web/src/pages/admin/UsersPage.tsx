@@ -30,6 +30,19 @@ function UserActions({ user }: { user: User }) {
   }
   return (
     <>
+      {user.role === "candidate" && (
+        <Dialog
+          title={`The data of ${user.name}`}
+          description="Their applications and work."
+          trigger={<Button look="compact">Data</Button>}
+        >
+          <CandidateData
+            whose="this candidate's"
+            read={() => api.get("/api/admin/candidates/{id}/data", { id })}
+            erase={() => api.delete("/api/admin/candidates/{id}/data", { id })}
+          />
+        </Dialog>
+      )}
       <FormDialog
         title={`Edit ${user.name}`}
         trigger={<Button look="compact">Edit</Button>}
@@ -63,19 +76,6 @@ function UserActions({ user }: { user: User }) {
         action={() => api.post("/api/admin/users/{id}/reset-password", { id })}
         result={(sent) => <SentLink {...sent} />}
       />
-      {user.role === "candidate" && (
-        <Dialog
-          title={`The data of ${user.name}`}
-          description="Their applications and work."
-          trigger={<Button look="compact">Data</Button>}
-        >
-          <CandidateData
-            whose="this candidate's"
-            read={() => api.get("/api/admin/candidates/{id}/data", { id })}
-            erase={() => api.delete("/api/admin/candidates/{id}/data", { id })}
-          />
-        </Dialog>
-      )}
     </>
   );
 }

@@ -16,9 +16,9 @@ export const verdictSeries = [
 
 const DAY_MS = 86_400_000;
 
-/** A row for each of the last 30 days, so that quiet days keep their place on the axis. */
+/** A row for each day since the first of the last 30 that had a verdict, and for a week at least. */
 export function verdictRows(days: Schemas["VerdictDay"][], now: number): Record<string, string | number>[] {
-  return Array.from({ length: 30 }, (_, index) => {
+  const rows = Array.from({ length: 30 }, (_, index) => {
     const date = new Date(now - (29 - index) * DAY_MS);
     const entries = days.filter(({ day }) => day.startsWith(date.toISOString().slice(0, 10)));
     const counts: Record<string, number> = Object.assign({}, ...entries.map((entry) => entry.verdicts));
@@ -31,4 +31,6 @@ export function verdictRows(days: Schemas["VerdictDay"][], now: number): Record<
       ...Object.fromEntries(sums),
     };
   });
+  const first = rows.findIndex((row) => verdictSeries.some(({ key }) => row[key] > 0));
+  return rows.slice(first < 0 ? -7 : Math.min(first, 23));
 }

@@ -1,10 +1,18 @@
+import { Link } from "react-router";
 import type { Schemas } from "../../api/client";
 import { Bar } from "../../ui/Figures";
 import { Card } from "../../ui/Page";
 
-export function BaselineCard({ baseline }: { baseline: Schemas["ModelBaseline"][] }) {
+export function BaselineCard({ baseline, challengeId }: { baseline: Schemas["ModelBaseline"][]; challengeId: string }) {
   return (
-    <Card title="Model baseline">
+    <Card
+      title="Model baseline"
+      actions={
+        <Link className="small" to={`/challenges/${challengeId}`}>
+          Run models
+        </Link>
+      }
+    >
       {baseline.length === 0 && <p className="muted small">No model has tried this challenge yet.</p>}
       {baseline.map(({ model, passed, samples }) => (
         <div key={model} className="stack tight">

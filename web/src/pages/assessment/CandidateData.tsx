@@ -20,7 +20,7 @@ export function CandidateData({ whose, read, erase }: Props) {
       </ActionButton>
       <FormDialog
         title={`Erase ${whose} data?`}
-        description="Code, drafts, results and reviews are deleted for good."
+        description="Code, drafts, results and reviews are deleted for good. The account goes with its last application."
         trigger={
           <Button look="danger" icon={Trash2}>
             Erase data

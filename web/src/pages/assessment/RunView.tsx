@@ -1,7 +1,7 @@
 import type { Schemas } from "../../api/client";
 import { compilerMarks, type Mark } from "../../code/marks";
 import { Output } from "../../code/Output";
-import { duration, memory, words } from "../../lib/format";
+import { duration, memory, sentence, words } from "../../lib/format";
 import { Stamp } from "../../ui/Stamp";
 import { TestList } from "../../ui/TestList";
 import type { Task } from "./TaskView";
@@ -22,7 +22,7 @@ function CaseDetails({ result, task }: { result: Schemas["VisibleResult"]; task:
   const example = task.visible_cases.find((one) => one.name === result.name);
   return (
     <>
-      {result.message && <p className="plain-text small">{result.message}</p>}
+      {result.message && <p className="plain-text small">{sentence(result.message)}</p>}
       <Output always title="Input" text={example?.input} />
       <div className="columns examples">
         <Output always title="Expected output" text={example?.expected_output} />
@@ -60,7 +60,7 @@ export function RunView({ run, task }: { run: Run; task: Task }) {
           </span>
         )}
       </div>
-      {run.message && !(byCase && ran) && <p className="plain-text">{run.message}</p>}
+      {run.message && !(byCase && ran) && <p className="plain-text">{sentence(run.message)}</p>}
       {run.violations.length > 0 && (
         <ul>
           {run.violations.map(({ line, message }, index) => (

@@ -22,7 +22,7 @@ function ExtraTime({ assessment: { id, is_extra_time_requested } }: { assessment
     <FormDialog
       title="Ask for extra time"
       description="The employer decides. The clock keeps running meanwhile."
-      trigger={<Button look="quiet">Ask for extra time</Button>}
+      trigger={<Button>Ask for extra time</Button>}
       submit="Send the request"
       done="Request sent"
       action={(values) =>

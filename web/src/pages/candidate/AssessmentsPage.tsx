@@ -30,7 +30,7 @@ const columns: Column<Schemas["CandidateAssessmentSummary"]>[] = [
         </>
       ) : (
         <>
-          Due <Time at={row.deadline_at} />
+          {row.is_locked ? "Ended" : "Due"} <Time at={row.deadline_at} />
         </>
       ),
   },

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { Play, RotateCcw, Terminal } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { ArrowDown, Play, RotateCcw, Terminal } from "lucide-react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
 import type { Schemas } from "../../api/client";
 import { Editor } from "../../code/Editor";
 import { MODIFIER, useShortcut } from "../../lib/shortcut";
@@ -64,6 +64,7 @@ export function Workspace({ id, task, draft, onChange, run, lastRun, status, sub
     onSuccess: (result) => setShown({ given: lastRun, run: result }),
     meta: { local: true },
   });
+  const work = useRef<HTMLDivElement>(null);
   const start = () => running.isPending || running.mutate();
   useShortcut("Enter", start);
   const marks = useMemo(() => runMarks(shown.run), [shown.run]);
@@ -86,11 +87,14 @@ export function Workspace({ id, task, draft, onChange, run, lastRun, status, sub
   );
   return (
     <div className="workspace">
+      <Button look="to-editor" icon={ArrowDown} onClick={() => work.current?.scrollIntoView()}>
+        Go to the editor
+      </Button>
       <section className="card statement" aria-label="Statement" tabIndex={0}>
         <TaskView task={task} language={draft.language} />
         {children}
       </section>
-      <div className="stack">
+      <div className="stack" ref={work}>
         <div className="row spread">
           <LanguageChoice {...{ id, task, draft, onChange }} />
           {status}
@@ -139,7 +143,17 @@ export function Workspace({ id, task, draft, onChange, run, lastRun, status, sub
           )}
         </section>
         <p className="row muted small shortcut">
-{Object.entries({ Enter: "runs", ...(submit ? { "Shift Enter": "submits", S: "saves now" } : {}) }).map(([keys, effect]) => <span key={keys}><kbd>{MODIFIER} {keys}</kbd> {effect}</span>)}</p>
+          {Object.entries({ Enter: "runs", ...(submit ? { "Shift Enter": "submits", S: "saves now" } : {}) }).map(
+            ([keys, effect]) => (
+              <span key={keys}>
+                <kbd>
+                  {MODIFIER} {keys}
+                </kbd>{" "}
+                {effect}
+              </span>
+            ),
+          )}
+        </p>
       </div>
     </div>
   );

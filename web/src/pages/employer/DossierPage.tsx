@@ -186,7 +186,7 @@ function DossierView({ dossier }: { dossier: Dossier }) {
             )}
             <Facts of={schedule} />
           </Card>
-          <BaselineCard baseline={dossier.model_baseline} />
+          <BaselineCard challengeId={dossier.challenge_id} baseline={dossier.model_baseline} />
           {attempt && (
             <AttemptFacts
               attempt={attempt}

@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { Archive, Download, Pencil, ShieldCheck } from "lucide-react";
-import { Link } from "react-router";
+import { Archive, Download, Library, Pencil, ShieldCheck } from "lucide-react";
+import { Link, useNavigate } from "react-router";
 import { api } from "../../api/client";
 import { useGet, useList } from "../../api/queries";
+import { useUser } from "../../api/session";
 import { CodeView } from "../../code/CodeView";
 import { useParam, useRouteId } from "../../lib/address";
 import { download } from "../../lib/download";
@@ -94,6 +95,12 @@ function ChallengeView({ challenge, isOld }: { challenge: Challenge; isOld: bool
     mutationFn: () => api.post("/api/challenges/{id}/validate", { id }),
     meta: { local: true },
   });
+  const navigate = useNavigate();
+  const isAdmin = useUser().role === "admin";
+  async function publish(): Promise<void> {
+    await api.patch("/api/admin/code-challenges/{id}", { id, body: { is_active: true } });
+    await navigate(`/admin/code-challenges/${id}`);
+  }
   const facts = {
     Tests: kindTitles[challenge.kind],
     Languages: languagesText(challenge.languages),
@@ -163,6 +170,11 @@ function ChallengeView({ challenge, isOld }: { challenge: Challenge; isOld: bool
                 >
                   {is_archived ? "Restore" : "Archive"}
                 </ActionButton>
+                {isAdmin && (
+                  <ActionButton icon={Library} action={publish}>
+                    Publish for assessments
+                  </ActionButton>
+                )}
               </div>
               <Versions id={id} />
             </Card>

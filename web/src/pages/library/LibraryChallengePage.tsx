@@ -101,7 +101,7 @@ function Details({ challenge }: { challenge: Challenge }) {
         <Card title="About">
           <Facts of={facts} />
         </Card>
-        <BaselineCard baseline={challenge.model_baseline} />
+        <BaselineCard challengeId={challenge.id} baseline={challenge.model_baseline} />
         {versions.length > 0 && (
           <Card title="Versions">
             <Facts of={Object.fromEntries(versions)} />

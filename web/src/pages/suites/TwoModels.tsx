@@ -64,7 +64,7 @@ function Chooser({ models, tasks }: GridData) {
     <>
       <div className="row spread">
         <h2>
-          {task.title} <span className="muted small">{languageTitle(task.language)}</span>
+          {task.title} <span className="muted small caption">{languageTitle(task.language)}</span>
         </h2>
         <div className="row">
           <IconButton icon={ChevronLeft} label="Previous task" onClick={() => step(-1)} />
