@@ -30,6 +30,10 @@ typedef struct Field {
     void *(*add_child)(void *parent);
 } Field;
 
+enum {
+    LEAST_SHARED_BYTES = 4096 /* what several runs have in common is sent once, from this size */
+};
+
 static const json_int_t most_limit = INT64_C(1) << 40;
 
 static void *add_job_run(void *job) {
@@ -140,6 +144,9 @@ static json_t *encode_strings(char *const *strings) {
 static json_t *encode_blob(GBytes *bytes, GPtrArray *blobs) {
     if (!bytes)
         return NULL;
+    unsigned known;
+    if (g_bytes_get_size(bytes) >= LEAST_SHARED_BYTES && g_ptr_array_find(blobs, bytes, &known))
+        return json_integer(known);
     g_ptr_array_add(blobs, g_bytes_ref(bytes));
     return json_integer(blobs->len - 1);
 }

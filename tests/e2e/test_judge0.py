@@ -296,6 +296,12 @@ def test_batches_lists_deletion_and_ownership(server):
     statistics = owner.get("/judge0/statistics")
     assert statistics["submissions"]["total"] == statistics["statuses"][0]["count"] == 2
 
+    server.sql(
+        f"UPDATE judge0_submissions SET size = {200 << 20} WHERE token = '{second['token']}'"
+    )
+    for path in (SUBMISSIONS, f"{SUBMISSIONS}/batch?tokens={','.join(tokens)}"):
+        assert "128 MiB" in owner.get(path, expect=413)["error"]
+
     assert other.get(f"{SUBMISSIONS}/batch?tokens={first['token']}") == {"submissions": [None]}
     assert other.get(SUBMISSIONS)["submissions"] == []
     assert other.get("/judge0/statistics")["submissions"]["total"] == 0

@@ -15,18 +15,20 @@
 #define NOT_UTF8 \
     "some attributes for %s cannot be converted to UTF-8, use base64_encoded=true query parameter"
 /* "Processing" is never stored: it follows from a lease, which spares a write. */
-#define COLUMNS                                                                               \
-    "id, token, language_id, output_json, created_at, finished_at, CASE WHEN status_id = 1 "  \
-    "AND EXISTS (SELECT 1 FROM tasks WHERE subject = judge0_submissions.id AND lease IS NOT " \
-    "NULL) "                                                                                  \
+#define COLUMNS                                                                                    \
+    "id, token, size, language_id, output_json, created_at, finished_at, CASE WHEN status_id = 1 " \
+    "AND EXISTS (SELECT 1 FROM tasks WHERE subject = judge0_submissions.id AND lease IS NOT "      \
+    "NULL) "                                                                                       \
     "THEN 2 ELSE status_id END AS status_id"
 #define SELECT(view, rest)                                                                   \
     (view_shows_input(view) ? "SELECT " COLUMNS ", input_json FROM judge0_submissions " rest \
                             : "SELECT " COLUMNS " FROM judge0_submissions " rest)
+#define PAGE "WHERE user_id = $1 ORDER BY id DESC LIMIT $2 OFFSET $3"
 
 enum {
     USUAL_PAGE = 20,
     MOST_PAGE = 100,
+    MOST_SHOWN_MIB = 128,
     EXPIRED_AT_ONCE = 5000,
 };
 
@@ -209,6 +211,12 @@ static json_t *show(const json_t *row, const View *view, const char *what, GErro
     return shown ? shown : fail_null(error, ERROR_INPUT, NOT_UTF8, what);
 }
 
+static bool check_size(int64_t bytes, GError **error) {
+    return bytes >> 20 < MOST_SHOWN_MIB ||
+           fail(error, ERROR_TOO_LARGE, "these submissions hold over %d MiB; ask for fewer",
+                MOST_SHOWN_MIB);
+}
+
 static json_t *show_all(const json_t *rows, const View *view, GError **error) {
     json_t *shown = json_array();
     JSON_EACH (row, rows)
@@ -230,8 +238,10 @@ json_t *judge0_read_batch(const Call *call, GError **error) {
     if (!check_batch_size(g_strv_length(tokens), error))
         return NULL;
     json_auto_t *rows = json_array();
-    for (char **token = tokens; *token; token++) {
+    int64_t bytes = 0;
+    for (char **token = tokens; *token && check_size(bytes, error); token++) {
         json_t *row = find(call, *token, &view, error);
+        bytes += json_integer_at(row, "size");
         json_array_append_new(rows, row ? row : json_null());
     }
     return show_all(rows, &view, error);
@@ -252,9 +262,14 @@ json_t *judge0_list(const Call *call, GError **error) {
     json_int_t size = read_count(call, "per_page", USUAL_PAGE, MOST_PAGE, error);
     json_int_t total = db_number(
         error, "SELECT COUNT(*) FROM judge0_submissions WHERE user_id = $1", call->actor->id);
+    check_size(
+        db_number(error,
+                  "SELECT CAST(SUM(size) AS BIGINT) FROM (SELECT size FROM judge0_submissions " PAGE
+                  ") AS page",
+                  call->actor->id, size, (page - 1) * size),
+        error);
     json_auto_t *rows =
-        db_rows(error, SELECT(&view, "WHERE user_id = $1 ORDER BY id DESC LIMIT $2 OFFSET $3"),
-                call->actor->id, size, (page - 1) * size);
+        db_rows(error, SELECT(&view, PAGE), call->actor->id, size, (page - 1) * size);
     json_int_t pages = (total + size - 1) / size;
     json_t *reply = show_all(rows, &view, error);
     json_object_set_new(reply, "meta",
