@@ -23,6 +23,8 @@ test("the demo path: a candidate solves, an employer decides, an admin looks on"
     await visitor.audit("workspace-error");
 
     await visitor.writeCode(ENTRY, reference);
+    // Moving one's own code about must not count as a third paste.
+    if (!visitor.onPhone) for (const key of ["a", "x", "v"]) await page.keyboard.press(`Control+${key}`);
     await (visitor.onPhone ? visitor.press("Run visible tests") : page.keyboard.press("Control+Enter"));
     await visitor.sees(/(\d+) of \1 visible tests passed/);
     await visitor.sees(/ms · .*MiB/);
@@ -38,6 +40,7 @@ test("the demo path: a candidate solves, an employer decides, an admin looks on"
     await visitor.press("Submit and lock");
     for (const text of ["Submitted and locked.", "Rubric", "Code hash", /hidden/i]) await visitor.sees(text);
     await expect(page.getByRole("textbox")).toHaveCount(0);
+    if (!visitor.onPhone) await visitor.sees(/^Paste burst2$/);
     await visitor.audit("locked");
   });
   const score = (await page.getByRole("img", { name: /^Score \d/ }).getAttribute("aria-label"))!;
@@ -216,12 +219,25 @@ test("an employer's own challenge is refused until its tests are sound", async (
   await visitor.press("Save draft");
   await visitor.press("Publish");
   await visitor.sees("Version 2 is published.");
-  await visitor.openTab("Regrades");
-  await visitor.press("Preview a regrade");
-  await visitor.fill("Reason", "A faulty case");
-  await visitor.press("Preview");
-  await visitor.sees("No result is of an older version.");
-  await visitor.audit("regrades");
   await visitor.follow("Run models");
   await visitor.sees("How models do");
+});
+
+test("an admin corrects a challenge and regrades, after a preview", async ({ visitor, signIn }) => {
+  await signIn("admin");
+  await visitor.go("Assessment library");
+  await visitor.follow("Stamp combinations");
+  await visitor.follow("Edit");
+  await visitor.fill("CPU seconds", "3");
+  await visitor.press("Save draft");
+  await visitor.press("Publish");
+  await visitor.sees("Version 2 is published.");
+  await visitor.openTab("Regrades");
+  await visitor.press("Preview a regrade");
+  await visitor.fill("Reason", "The limit was too tight");
+  await visitor.press("Preview");
+  await visitor.press("Apply");
+  await visitor.sees(/^Applied$/);
+  await expect(visitor.row("Demo Candidate")).toContainText("Accepted");
+  await visitor.audit("regrades");
 });

@@ -114,6 +114,8 @@ test("a suite run gives a leaderboard, a grid and code side by side", async ({ v
   await visitor.tick("Python");
   await visitor.tick(/^demo\/strong/);
   await visitor.tick(/^demo\/weak/);
+  await visitor.activate(page.locator("summary", { hasText: "Repair and sampling" }));
+  await visitor.fill("Attempts", "3");
   await visitor.audit("new-suite-run");
   await visitor.press("Start the run");
   await visitor.sees("Is the difference real?");
@@ -128,4 +130,12 @@ test("a suite run gives a leaderboard, a grid and code side by side", async ({ v
   await visitor.openTab("Samples");
   await expect(page.getByRole("table", { name: "Samples" })).toContainText("Accepted");
   await visitor.audit("samples");
+
+  await visitor.openTab("Tasks");
+  await visitor.follow("Failed");
+  await visitor.sees("Repair attempts");
+  await visitor.follow("Attempt 1");
+  await visitor.openTab("Model reply");
+  await visitor.sees("What the model was told next");
+  await visitor.audit("repair");
 });

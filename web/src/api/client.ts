@@ -115,5 +115,5 @@ export const api = {
   patch: caller("patch"),
   delete: caller("delete"),
   blob: <P extends PathOf<"get">>(path: P, ...[options]: Arguments<"get", P>) =>
-    request("get", path, options, "blob") as Promise<Blob>,
+    request("get", path, options, "blob").then((data) => (data ?? new Blob()) as Blob),
 };

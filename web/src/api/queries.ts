@@ -81,11 +81,14 @@ type Streamed = { [P in Get]: `${P}/events` extends Get ? P : never }[Get];
 export function useLive<P extends Streamed>(path: P, id: string, canChange: (now: Reply<"get", P>) => boolean) {
   type Snapshot = Reply<"get", P>;
   const queryKey = [path, { id }];
-  // Never from the cache: a page may start its editor from the first snapshot.
   const query = useQuery({
     queryKey,
     queryFn: ({ signal }) => get(path, { id, signal }) as Promise<Snapshot>,
+
+    // Never from the cache: a page may start its editor from the first snapshot.
     gcTime: 0,
+    // A browser gives up on a stream that is refused, and a proxy may hold one back.
+    refetchInterval: ({ state }) => state.data !== undefined && canChange(state.data as Snapshot) && 15_000,
   });
   const address =
     query.data !== undefined && canChange(query.data) && `${path.replace("{id}", encodeURIComponent(id))}/events`;

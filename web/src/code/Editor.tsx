@@ -1,4 +1,4 @@
-import { Component, lazy, type ReactNode, Suspense, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { storage } from "../lib/storage";
 import { createStore, useStore } from "../lib/store";
 import { Button } from "../ui/Button";
@@ -13,7 +13,11 @@ export interface EditorProps {
   tools?: ReactNode;
 }
 
-const Monaco = lazy(() => import("./Monaco"));
+const monacoStore = createStore<typeof import("./Monaco") | null>(null);
+
+function loadMonaco(): void {
+  import("./Monaco").then(monacoStore.set, (error) => console.warn("The rich editor did not load", error));
+}
 
 // Monaco does not support touch screens.
 const usual = matchMedia("(pointer: coarse)").matches ? "plain" : "rich";
@@ -24,17 +28,14 @@ function choosePlain(plain: boolean): void {
   plainStore.set(plain);
 }
 
-class Fallback extends Component<{ to: ReactNode; children: ReactNode }> {
-  state = { failed: false };
-  static getDerivedStateFromError = () => ({ failed: true });
-  render(): ReactNode {
-    return this.state.failed ? this.props.to : <Suspense fallback={this.props.to}>{this.props.children}</Suspense>;
-  }
-}
-
 /** Monaco. A textarea stands in while it loads, if it cannot load, and for those who prefer one. */
 export function Editor(props: EditorProps) {
   const plain = useStore(plainStore);
+  const loaded = useStore(monacoStore);
+  const Monaco = !plain && loaded?.default;
+  useEffect(() => {
+    if (!plain) loadMonaco();
+  }, [plain]);
   // Whoever has begun in the textarea goes on in Monaco when it arrives.
   const hadFocus = useRef(false);
   const textarea = (
@@ -54,21 +55,15 @@ export function Editor(props: EditorProps) {
     <div className="panel">
       <div className="panel-head">
         {props.title}
-        <div className="row">
-          {props.tools}
-          <Button look="quiet compact" onClick={() => choosePlain(!plain)}>
-            {plain ? "Rich editor" : "Plain editor"}
-          </Button>
-        </div>
+        {props.tools}
       </div>
-      {plain ? (
-        textarea
-      ) : (
-        <Fallback to={textarea}>
-          <Monaco {...props} hadFocus={hadFocus} />
-        </Fallback>
-      )}
-      {!plain && <p className="editor-foot">Tab indents. To leave the editor, press Esc and then Tab.</p>}
+      {Monaco ? <Monaco {...props} hadFocus={hadFocus} /> : textarea}
+      <div className="editor-foot">
+        {Monaco && <p>Tab indents. To leave the editor, press Esc and then Tab.</p>}
+        <Button look="quiet compact" onClick={() => choosePlain(!plain)}>
+          {plain ? "Rich editor" : "Plain editor"}
+        </Button>
+      </div>
     </div>
   );
 }

@@ -16,7 +16,9 @@ function ChallengeChoice() {
   return (
     <Loaded query={library}>
       {(all) => {
-        const published = all.filter((one) => one.status === "PUBLISHED");
+        const published = all
+          .filter((one) => one.status === "PUBLISHED")
+          .toSorted((a, b) => Number(b.slug === DEFAULT_SLUG) - Number(a.slug === DEFAULT_SLUG));
         const picked = published.filter((one) => chosen.includes(one.slug));
         const languages = LANGUAGES.filter((language) => picked.every((one) => one.languages.includes(language)));
         return (

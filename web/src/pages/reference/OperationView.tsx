@@ -21,7 +21,7 @@ const methodTones: Record<string, Tone> = { get: "info", post: "good", delete: "
 
 /** Renders its content only once opened: schemas can hold themselves, and there are many. */
 function Unfolding({ id, summary, children }: { id?: string; summary: ReactNode; children: () => ReactNode }) {
-  const [open, setOpen] = useState(id !== undefined && decodeURI(location.hash) === `#${id}`);
+  const [open, setOpen] = useState(id !== undefined && location.hash === `#${id}`);
   return (
     <details id={id} className="disclosure" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{summary}</summary>

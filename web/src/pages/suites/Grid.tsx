@@ -70,7 +70,8 @@ function Tasks({ models, tasks }: GridData) {
     [models],
   );
   const rows = tasks.filter(
-    (task) => task.title.toLowerCase().includes(search.toLowerCase()) && (views[show]?.(task) ?? true),
+    (task) =>
+      task.title.toLowerCase().includes(search.toLowerCase()) && (!Object.hasOwn(views, show) || views[show]?.(task)),
   );
   return (
     <>
