@@ -14,15 +14,16 @@ RUN apt-get update -qq \
 
 FROM toolchains AS build
 COPY . /src
-RUN cp "$(/src/scripts/package)" /assay.deb
+RUN /src/scripts/package && mv /src/build/assay_*.deb /assay.deb
 
 FROM toolchains
 COPY --from=build /assay.deb /tmp/assay.deb
-RUN adduser --quiet --system --group --uid 10001 --home /var/lib/assay assay \
+RUN groupadd --gid 10001 assay \
+    && useradd --uid 10001 --gid assay --home-dir /var/lib/assay --shell /usr/sbin/nologin assay \
     && apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends /tmp/assay.deb >/dev/null \
     && rm -rf /tmp/assay.deb /var/lib/apt/lists/* \
-    && install -d -o assay -g assay /var/cache/assay
+    && install -d -o assay -g assay /var/lib/assay /var/cache/assay
 USER 10001:10001
 ENV ASSAY_DATA=/var/lib/assay ASSAY_CACHE_DIR=/var/cache/assay ASSAY_LISTEN=0.0.0.0:8000
 EXPOSE 8000

@@ -207,7 +207,7 @@ def test_a_clone_passes_its_tests_on_a_bare_debian(debian):
 def test_the_image_builds_and_grades(debian):
     def buildah(*arguments):
         store = ("--root", debian.parent / "images", "--runroot", debian.parent / "run")
-        return run("buildah", *store, "--storage-driver", "vfs", *arguments)
+        return run("buildah", *store, *arguments)
 
     base = buildah("from", "scratch")
     buildah("add", base, debian, "/")
@@ -220,9 +220,10 @@ def test_the_image_builds_and_grades(debian):
     container = buildah("from", "localhost/assay")
     settings = buildah("inspect", "--format", "{{range .OCIv1.Config.Env}}{{.}} {{end}}", container)
     user, group = buildah("inspect", "--format", "{{.OCIv1.Config.User}}", container).split(":")
-    host = Host.within(
-        buildah("mount", container), dict(pair.split("=") for pair in settings.split())
-    )
+    # A copy, so that no mount outlives the test.
+    run("cp", "-a", buildah("mount", container), debian.parent / "image")
+    buildah("rm", container)
+    host = Host.within(debian.parent / "image", dict(pair.split("=") for pair in settings.split()))
     confined = f"--reuid={user} --regid={group} --clear-groups --bounding-set=-all --no-new-privs"
     program, example = f"setpriv {confined} assay", "/usr/libexec/assay/examples/split-bill"
     assert "ACCEPTED" in host.run(f"{program} grade {example} {example}/go/reference --json")
