@@ -62,8 +62,9 @@ static json_t *named(const json_t *installed, int64_t id) {
     const Judge0Language *row = judge0_language_of_id(id);
     const char *title = language_find_runnable(row->language)->title;
     const char *toolchain = row->source_file ? json_text_or_empty(installed, row->language) : "";
-    g_autofree char *version =
-        pattern_capture((Span){toolchain, strlen(toolchain)}, "(\\d+(?:\\.\\d+)+)");
+    /* TypeScript's toolchain starts with Node's version, which would pass for its own. */
+    const char *wanted = g_str_equal(row->language, "typescript") ? "(.+)" : "(\\d+(?:\\.\\d+)+)";
+    g_autofree char *version = pattern_capture((Span){toolchain, strlen(toolchain)}, wanted);
     return json_pack("{sI so}", "id", (json_int_t)id, "name",
                      version ? json_sprintf("%s (%s)", title, version) : json_string(title));
 }
