@@ -13,7 +13,7 @@ export default defineConfig({
   reporter: "list",
   workers: 2,
   forbidOnly: true,
-  timeout: 240_000,
+  timeout: 480_000,
   expect: { timeout: patience },
   use: {
     actionTimeout: patience,

@@ -1,7 +1,7 @@
 import { Flag, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../api/client";
-import { dateTime, number, words } from "../../lib/format";
+import { dateTime, number, sentence, words } from "../../lib/format";
 import { languageTitle } from "../../lib/languages";
 import { Bar, Digest, Facts, PassSplit, ScoreRing, Time } from "../../ui/Figures";
 import { Card } from "../../ui/Page";
@@ -27,6 +27,7 @@ export function ScoreCard({ attempt, children }: { attempt: Attempt; children?: 
           {run && score !== null && (
             <PassSplit label="Visible tests" passed={run.visible_passed} total={run.visible_total} />
           )}
+          {run && score === null && <p>{sentence(run.message)}</p>}
           {children}
         </div>
       </div>
@@ -81,7 +82,7 @@ export function FlagsCard({ flags }: { flags: Attempt["risk_flags"] }) {
                 <strong>{words(type)}</strong>
                 {line && <span className="muted">line {line}</span>}
               </p>
-              <p className="muted">{message}</p>
+              <p className="muted">{sentence(message)}</p>
             </li>
           ))}
         </ul>

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { languageTitle } from "../../lib/languages";
+import { count } from "../../lib/format";
+import { Disclosure } from "../../ui/Page";
 import { Stamp } from "../../ui/Stamp";
 import { Notice } from "../../ui/States";
 import { type Column, Table, TwoLines } from "../../ui/Table";
 
 interface Answer {
   path: string;
-  language: string;
   expected: string;
   verdict: string;
   ok: boolean;
@@ -29,9 +29,9 @@ const columns: Column<Answer>[] = [
       </TwoLines>
     ),
   },
-  { title: "Language", cell: (one) => languageTitle(one.language) },
+
   { title: "Must", cell: (one) => one.expected },
-  { title: "Verdict", kind: "broad", cell: (one) => <Stamp tone={one.ok ? "good" : "bad"}>{one.verdict}</Stamp> },
+  { title: "Verdict", cell: (one) => <Stamp tone={one.ok ? "good" : "bad"}>{one.verdict}</Stamp> },
 ];
 
 /** Whether a challenge's tests are sound. Its children say what follows when they are. */
@@ -57,7 +57,11 @@ export function Validation({ report, children }: { report: Report; children?: Re
           {warning}
         </Notice>
       ))}
-      {report.solutions.length > 0 && <Table label="Example answers" columns={columns} rows={report.solutions} />}
+      {report.solutions.length > 0 && (
+        <Disclosure summary={`${count(report.solutions.length, "answer")} tried`} open={!report.ok}>
+          <Table label="Example answers" columns={columns} rows={report.solutions} />
+        </Disclosure>
+      )}
     </div>
   );
 }

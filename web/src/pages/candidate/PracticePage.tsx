@@ -28,11 +28,7 @@ export function PracticePage() {
   return (
     <LoadedPage title="Practice" query={useGet("/api/candidate/practice")}>
       {(task) => (
-        <Page
-          wide
-          title={`Practice: ${task.title}`}
-          lead="Get to know the editor. Nothing here is scored, or shown to anyone."
-        >
+        <Page wide title={task.title} lead="Get to know the editor. Nothing here is scored, or shown to anyone.">
           <Practice task={task} />
         </Page>
       )}

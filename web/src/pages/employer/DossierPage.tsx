@@ -126,8 +126,8 @@ function Summary({ dossier, attempt }: { dossier: Dossier; attempt?: Attempt }) 
       </ScoreCard>
       <Stats
         of={{
-          "CPU time": duration(attempt.time_ms),
-          Memory: memory(attempt.memory_kb),
+          "CPU time": attempt.is_trusted && duration(attempt.time_ms),
+          Memory: attempt.is_trusted && memory(attempt.memory_kb),
           "Integrity risk": `${attempt.integrity_risk} of 100`,
           Similarity: similarity,
         }}

@@ -6,7 +6,7 @@ import { CodeView } from "../../code/CodeView";
 import { compilerMarks } from "../../code/marks";
 import { Output } from "../../code/Output";
 import { useParam } from "../../lib/address";
-import { dateTime, dollars, duration, memory, number, words } from "../../lib/format";
+import { dateTime, dollars, duration, memory, number, sentence, words } from "../../lib/format";
 import { entryName } from "../../lib/languages";
 import { Digest, Facts, PassSplit, ScoreRing, Stats } from "../../ui/Figures";
 import { Card } from "../../ui/Page";
@@ -77,7 +77,7 @@ function Score({ result, reply }: { result: Result; reply: Attempt["reply"] }) {
                 </strong>
               )}
             </div>
-            {result.score === null && <p className="plain-text">{result.message}</p>}
+            {result.score === null && <p className="plain-text">{sentence(result.message)}</p>}
             {result.score !== null && total > hidden_total && (
               <PassSplit label="Visible tests" passed={passed - hidden_passed} total={total - hidden_total} />
             )}
@@ -88,14 +88,16 @@ function Score({ result, reply }: { result: Result; reply: Attempt["reply"] }) {
         </div>
         {result.tampered && <Notice tone="warn">The code interfered with its tests.</Notice>}
       </Card>
-      <Stats
-        of={{
-          "CPU time": duration(result.time_ms),
-          "Wall time": duration(result.wall_ms),
-          Memory: memory(result.memory_kb),
-          "Model time": reply && duration(reply.latency_ms),
-        }}
-      />
+      {result.score !== null && (
+        <Stats
+          of={{
+            "CPU time": duration(result.time_ms),
+            "Wall time": duration(result.wall_ms),
+            Memory: memory(result.memory_kb),
+            "Model time": reply && duration(reply.latency_ms),
+          }}
+        />
+      )}
     </>
   );
 }

@@ -17,7 +17,7 @@ export const recordOf = (challenge: Challenge) => challenge.definition as unknow
 
 /** Those with code of their own come first. Cases can be answered in any language. */
 function languagesOf(challenge: Challenge): Language[] {
-  const own = Object.keys(recordOf(challenge).languages ?? {}) as Language[];
+  const own = LANGUAGES.filter((language) => recordOf(challenge).languages?.[language]);
   return [...new Set([...own, ...(challenge.kind === "cases" ? LANGUAGES : challenge.languages)])];
 }
 

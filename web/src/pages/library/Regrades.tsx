@@ -34,7 +34,7 @@ function RegradeCard({
   return (
     <Card title={`Under version ${challenge_version}`} actions={<Stamp>{status}</Stamp>}>
       <p className="muted">
-        <Time at={created_at} />: {reason}
+        {reason} (<Time at={created_at} />)
       </p>
       <Table
         label="Results of the regrade"
