@@ -105,12 +105,10 @@ function Summary({ dossier, attempt }: { dossier: Dossier; attempt?: Attempt }) 
         {dossier.is_locked ? "The deadline was" : "The deadline is"} {dateTime(dossier.deadline_at)}.
       </Empty>
     );
-  const similarity =
-    dossier.similarity?.is_conclusive === false
-      ? "Too short"
-      : attempt.similarity_score === null
-        ? null
-        : `${number(attempt.similarity_score)}%`;
+  // The report is of today; an attempt's own figure is of when it was graded.
+  const report = attempt.id === dossier.result?.id ? dossier.similarity : null;
+  const alike = report?.score ?? attempt.similarity_score;
+  const similarity = report?.is_conclusive === false ? "Too short" : alike !== null && `${number(alike)}%`;
   return (
     <>
       {dossier.result && attempt.id !== dossier.result.id && (
