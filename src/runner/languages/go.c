@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "base/paths.h"
 #include "base/pattern.h"
 #include "base/settings.h"
 #include "runner/languages/go_source.h"
@@ -98,13 +100,27 @@ static bool keep_archive(Archives *archives, const char *package, const char *bu
     return true;
 }
 
+/* The go command's usual cache, unless the home cannot be written, as in a container or a service.
+ */
+static char *cache_variable(void) {
+    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "go-build", NULL);
+    bool writable = g_mkdir_with_parents(usual, 0755) == 0 && access(usual, W_OK) == 0;
+    g_autofree char *own = writable ? NULL : path_cached("go-build");
+    return g_strconcat("GOCACHE=", writable ? usual : own, NULL);
+}
+
 /* Without debugging symbols, the archives link a fifth faster. With -e, a library that needs a
  * newer Go is left out, and named when a solution imports it. */
 static bool keep_module(const Toolchain *toolchain, Archives *archives, const char *module,
                         const char *pattern, GError **error) {
-    static const char *const environment[] = {
-        "CGO_ENABLED=0", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false",
-        "GOWORK=off",    "GOROOT=",           NULL};
+    g_autofree char *cache = cache_variable();
+    const char *const environment[] = {"CGO_ENABLED=0",
+                                       "GOTOOLCHAIN=local",
+                                       "GOFLAGS=-buildvcs=false",
+                                       "GOWORK=off",
+                                       "GOROOT=",
+                                       cache,
+                                       NULL};
     const char *argv[] = {toolchain_fact(toolchain, "go"),
                           "list",
                           "-e",
