@@ -95,6 +95,14 @@ export class Visitor {
     await this.isAt("Sign in");
   }
 
+  /** Prepares something through the API, as whoever is signed in. */
+  async post(path: string, data?: object) {
+    const { csrf_token } = await (await this.page.request.get("/api/auth/me")).json();
+    return (
+      await this.page.request.post(path, { data, headers: { "X-CSRF-Token": csrf_token }, failOnStatusCode: true })
+    ).json();
+  }
+
   /** Reads the link that a dialog shows, and closes it. */
   async takeLink(): Promise<string> {
     const link = await this.page.getByLabel("Link", { exact: true }).inputValue();

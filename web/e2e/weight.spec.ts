@@ -49,19 +49,16 @@ async function frameTimes(scroller: Element): Promise<number[]> {
 
 test("a run of 10,000 samples scrolls to its end with few rows in the page", async ({ page, visitor, signIn }) => {
   await signIn("member");
-  const { csrf_token } = await (await page.request.get("/api/auth/me")).json();
-  const post = async (path: string, data?: object) =>
-    (await page.request.post(path, { data, headers: { "X-CSRF-Token": csrf_token }, failOnStatusCode: true })).json();
   const { items } = await (await page.request.get("/api/challenges?language=python&limit=5")).json();
   const challenge_ids = items.map((item: { id: string }) => item.id);
-  const { id } = await post("/api/suite-runs", {
+  const { id } = await visitor.post("/api/suite-runs", {
     challenge_ids,
     languages: ["python"],
     models: ["demo/strong", "demo/weak"],
     samples_per_task: SAMPLES / 10,
   });
   // The rows matter here, not their verdicts.
-  await post(`/api/suite-runs/${id}/cancel`);
+  await visitor.post(`/api/suite-runs/${id}/cancel`);
 
   await page.goto(`/suite-runs/${id}?tab=samples`);
   await visitor.sees("10,000 samples");

@@ -23,7 +23,8 @@ export function LockedAssessment({ assessment }: { assessment: Assessment }) {
         {expired ? (
           <>
             <strong>Time ran out on {dateTime(assessment.deadline_at)}.</strong>{" "}
-            {assessment.draft && "Your last saved draft goes to the employer. "}They can reopen the assessment.
+            {assessment.draft && "Your last saved draft goes to the employer. "}
+            {assessment.organisation_name} can reopen the assessment.
           </>
         ) : (
           <>
