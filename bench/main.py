@@ -22,6 +22,7 @@ import assessments
 import dropin
 import fleet
 import peers
+import reads
 import workloads
 from timing import (
     BUILD,
@@ -157,6 +158,9 @@ class Bench:
     def assessments(self) -> None:
         assessments.measure(self.folder)
 
+    def reads(self) -> None:
+        reads.measure(self.folder)
+
     def fleet(self) -> None:
         fleet.measure(self.folder)
 
@@ -226,6 +230,7 @@ def main() -> None:
             "heavy",
             "throughput",
             "dropin",
+            "reads",
             "fleet",
             "assessments",
         )
@@ -238,8 +243,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.tables) - set(tables):
         parser.error(f"there is no table {unknown.pop()}")
-    with tempfile.TemporaryDirectory(prefix="assay-bench-") as folder:
-        for name in options.tables or tables:
+    for name in options.tables or tables:
+        with tempfile.TemporaryDirectory(prefix="assay-bench-") as folder:
             tables[name](Bench(Path(folder), options))
 
 

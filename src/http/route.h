@@ -31,6 +31,7 @@ typedef enum {
 
 typedef struct Request Request;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that a row is read in
 typedef struct {
     const char *method;
     const char *path; /* with up to two {parameters} */
