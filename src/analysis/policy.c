@@ -295,6 +295,16 @@ static void check_java_class(const Syntax *syntax, json_t *violations) {
                      "the source must define class " CONTRACT_JAVA_CLASS);
 }
 
+/* Whether the name occurs anywhere but in a class. */
+static bool has_free_name(const Syntax *syntax, const Symbol *symbol) {
+    FOR_SUBTREE (node, syntax->root)
+        if (node->role == NODE_CLASS)
+            node = node->stop - 1;
+        else if (node->text && g_str_equal(node->text, symbol->declaration->text))
+            return true;
+    return false;
+}
+
 void policy_check_contract(const Syntax *syntax, json_t *violations) {
     if (syntax_is(syntax, "java"))
         check_java_class(syntax, violations);
@@ -303,6 +313,9 @@ void policy_check_contract(const Syntax *syntax, json_t *violations) {
                  *entry = syntax_global(syntax, "main");
     if (!syntax->has_errors && !(solve && solve->declaration))
         findings_add(violations, "contract", 0, "the source must define " CONTRACT_FUNCTION);
+    else if (!syntax->has_errors && !syntax_is(syntax, "java") && !has_free_name(syntax, solve))
+        findings_add(violations, "contract", solve->declaration->line,
+                     CONTRACT_FUNCTION " must be a function outside any class");
     if (syntax_is(syntax, "go c cpp") && entry && entry->function)
         findings_add(violations, "contract", entry->function->line,
                      "the source must define " CONTRACT_FUNCTION " and no main");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "base/list.h"
 
 static void file_free(void *data) {
@@ -40,6 +41,21 @@ File *files_find(const GPtrArray *files, const char *name) {
         if (g_str_equal(file->name, name))
             return file;
     return NULL;
+}
+
+bool files_fit_together(const GPtrArray *files, GError **error) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (File, file, files)
+        g_hash_table_add(names, file->name);
+    FOR_EACH (File, file, files) {
+        g_autofree char *folder = g_strdup(file->name);
+        for (char *slash; (slash = strrchr(folder, '/'));) {
+            *slash = '\0';
+            if (g_hash_table_contains(names, folder))
+                return fail(error, ERROR_INPUT, "%s is both a file and a folder", folder);
+        }
+    }
+    return true;
 }
 
 bool file_name_is_safe(const char *name) {

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/pattern.h"
+
 json_t *json_at(const json_t *json, const char *path) {
     while (json && *path) {
         size_t length = strcspn(path, ".");
@@ -48,6 +50,14 @@ void json_copy_keys(json_t *to, const json_t *from, const char *keys) {
         json_object_setn_nocheck(to, key, size, json_object_getn(from, key, size));
         key += size;
     }
+}
+
+char *json_mend_surrogates(const char *text, size_t size) {
+    const GRegex *half_pair = pattern_compiled(
+        "(?i)\\\\(?:ud[89ab]..\\\\ud[c-f]..|[^u])(*SKIP)(*FAIL)|\\\\ud[89a-f][0-9a-f]{2}");
+    return memchr(text, '\0', size)
+               ? NULL
+               : g_regex_replace_literal(half_pair, text, (gssize)size, 0, "\\ufffd", 0, NULL);
 }
 
 char *json_to_text(const json_t *json) {

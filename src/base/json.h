@@ -24,6 +24,9 @@ GBytes *bytes_from_json(const json_t *string);
 void json_set_text(json_t *object, const char *key, const char *text);
 /* Copies the keys named in `keys`, which spaces separate, where `from` has them. */
 void json_copy_keys(json_t *to, const json_t *from, const char *keys);
+/* JSON text in which half a surrogate pair, which other writers allow, is U+FFFD. NULL if it has a
+ * NUL. */
+char *json_mend_surrogates(const char *text, size_t size);
 /* Compact text, to be freed with g_free. Reals are as short as people expect. */
 char *json_to_text(const json_t *json);
 

@@ -1,6 +1,7 @@
 #include "challenge/contract.h"
 
 #include "base/bytes.h"
+#include "base/pattern.h"
 
 typedef struct {
     const char *language;
@@ -18,6 +19,10 @@ typedef struct {
     "  stdout.write = stderr.write.bind(stderr);\n"                         \
     "  write(`${(await solve(text)) ?? ''}`);\n"                            \
     "})(globalThis.process);\n"
+
+/* Code under a main guard is for trying `solve` by hand, and would use up its input. */
+#define MAIN_GUARD \
+    "^(if *\\(? *)(?:__name__ *== *['\"]__main__['\"]|require\\.main *===? *module\\b)"
 
 /* `signed`, because contest code often redefines `int`. */
 #define NATIVE_CALLER(answer)                                                    \
@@ -143,7 +148,8 @@ void contract_add_caller(const Challenge *challenge, const Variant *variant, GPt
         return;
     }
     g_autoptr(GBytes) own = entry->content;
-    Span code = bytes_span(own);
+    g_autoptr(GBytes) unguarded = pattern_replace(bytes_span(own), MAIN_GUARD, "\\g<1>0");
+    Span code = bytes_span(unguarded);
     GString *program = g_string_new_len(code.data, (gssize)code.size);
     g_string_append_printf(program, "\n\n%s", dialect->caller);
     entry->content = g_string_free_to_bytes(program);

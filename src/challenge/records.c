@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/fd.h"
+#include "base/json.h"
 
 enum {
     BLOCK_SIZE = 1 << 16,
@@ -167,18 +168,13 @@ static gboolean mend_token(const GMatchInfo *match, GString *mended, void *data)
 
 /* Rewrites the values that Python writes and Jansson refuses. False if there were none. */
 static bool mend(RecordReader *reader) {
-    g_autoptr(GRegex) half_pair =
-        g_regex_new("\\\\(?:ud[89ab]..\\\\ud[c-f]..|[^u])(*SKIP)(*FAIL)|\\\\ud[89a-f][0-9a-f]{2}",
-                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) number =
         g_regex_new("\"(?:[^\"\\\\]++|\\\\.)*+\"(*SKIP)(*FAIL)|NaN|-?Infinity|"
                     "-?\\d++(?:\\.\\d++)?+(?:[eE][-+]?\\d++)?+",
                     G_REGEX_RAW, 0, NULL);
     const char *text = reader->buffer->str + reader->at;
     gssize size = (gssize)(reader->end - reader->at);
-    if (memchr(text, '\0', (size_t)size))
-        return false;
-    g_autofree char *paired = g_regex_replace_literal(half_pair, text, size, 0, "\\ufffd", 0, NULL);
+    g_autofree char *paired = json_mend_surrogates(text, (size_t)size);
     g_autofree char *mended =
         paired ? g_regex_replace_eval(number, paired, -1, 0, 0, mend_token, NULL, NULL) : NULL;
     if (!mended)

@@ -37,7 +37,8 @@ static int run(char **operands, GError **error) {
     mallopt(M_ARENA_MAX, 2 * (int)g_get_num_processors());
     g_autofree char *url =
         server_open(setting_enabled("demo") || setting_enabled("unsafe-no-sandbox"), error);
-    if (!url || (reset_demo && !demo_reset(error)) || !service_start(url, error))
+    if (!url || (setting_enabled("demo") && !demo_claim(reset_demo, error)) ||
+        !service_start(url, error))
         return EXIT_FAILED;
     if (!greet(url, error)) {
         service_drain();

@@ -57,6 +57,9 @@ json_t *input_read_body(const Request *request, GBytes *bytes, GError **error) {
     Span text = size ? bytes_span(content) : (Span){"{}", 2};
     json_error_t fault;
     json_auto_t *body = json_loadb(text.data, text.size, JSON_ALLOW_NUL, &fault);
+    g_autofree char *mended = body ? NULL : json_mend_surrogates(text.data, text.size);
+    if (mended)
+        body = json_loads(mended, JSON_ALLOW_NUL, &fault);
     if (match->group->prefix)
         return json_incref(body);
     if (!body)

@@ -92,7 +92,9 @@ static bool check_string(const Check *at, const json_t *schema, const json_t *va
     return check_bounds(at, schema, (double)characters, "minLength", "maxLength", " characters") &&
            (!pattern || pattern_matches(text, pattern) ||
             (g_str_equal(pattern, "\\S") ? refuse(at, "must not be blank")
-                                         : refuse(at, "must match %s", pattern)));
+             : json_text_at(schema, "examples.0")
+                 ? refuse(at, "must be like %s", json_text_at(schema, "examples.0"))
+                 : refuse(at, "must match %s", pattern)));
 }
 
 static bool check_array(const Check *at, const json_t *schema, json_t *array) {

@@ -17,6 +17,7 @@ static _Thread_local struct {
 
 bool db_open(const char *location, GError **error) {
     driver = driver_for(location);
+    g_free(place);
     place = g_strdup(location);
     return connections_open(driver, location, error);
 }

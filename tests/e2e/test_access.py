@@ -146,3 +146,14 @@ def test_nobody_reaches_what_is_anothers(server):
             if method == "GET" and "{" not in path:
                 text = stranger.request(method, path).text
                 assert [thing for thing, id in ids.items() if id in text] == [], (name, path)
+
+
+def test_an_admins_drafts_are_not_in_employers_catalogue(server):
+    admin, employer = server.client("admin"), server.client("employer")
+    draft = admin.post("/api/admin/code-challenges", {"record": record()})
+    path, own = f"/api/challenges/{draft['id']}", f"/api/admin/code-challenges/{draft['id']}"
+    employer.get(path, expect=404)
+    admin.patch(own, {"is_active": True})
+    employer.get(path)
+    admin.patch(own, {"record": record(task_id=draft["slug"], statement="Not yet.")})
+    employer.get(path, expect=404)

@@ -227,3 +227,9 @@ def test_an_invitation_is_mailed_once_the_mail_server_is_up(serve):
     assert invitation["is_mailed"] and received[0].rcpt_tos == ["mail@example.test"]
     assert message["Subject"] == "Your invitation to assay"
     assert invitation["link"] in message.get_body(("plain",)).get_content()
+
+
+def test_an_invitation_does_not_open_an_account_that_has_tokens(server):
+    server.token("employer", "robot@example.test", "robots")
+    colleague = server.client("employer", organisation="robots")
+    assert colleague.post("/api/invitations", {"email": "robot@example.test"})["link"] is None

@@ -80,3 +80,20 @@ def test_a_failure_cannot_be_relabelled_as_a_compile_error(tmp_path, visible):
     result = grade(tmp_path, files, "solution.py", RELABEL)
     assert result["verdict"] in ("WRONG_ANSWER", "RUNTIME_ERROR")
     assert result["score"] is not None
+
+
+GUARDED = {
+    "solution.py": "def solve(t): return t\nif __name__ == '__main__':\n    print(solve(input()))\n",
+    "solution.js": "const solve = (t) => t;\nif (require.main === module) {\n  console.log(solve('x'));\n}\n",
+}
+
+
+@pytest.mark.parametrize("name", GUARDED)
+def test_a_main_guard_leaves_the_input_to_solve(tmp_path, name):
+    files = {
+        "challenge.yaml": "contract: solve\n",
+        "cases/visible/1.in": "a",
+        "cases/visible/1.out": "a",
+    }
+    folder = write_tree(tmp_path, {**files, name: GUARDED[name]})
+    assert assay("grade", folder, folder / name).returncode == 0

@@ -233,7 +233,6 @@ def test_one_command_moves_sqlite_to_postgresql(serve, postgres):
 
 def test_what_would_be_unsafe_does_not_start(serve, tmp_path):
     server = serve(database=None)
-    server.accept(re.search(r"\S+/setup#\w+", server.greeting)[0], email="a@example.test", name="A")
 
     def refusal(*flags):
         finished = assay("serve", "--listen", "127.0.0.1:0", *server.store, *flags, timeout=60)
@@ -244,7 +243,7 @@ def test_what_would_be_unsafe_does_not_start(serve, tmp_path):
     server.stop()
     assert "loopback" in refusal("--demo", "--listen", "0.0.0.0:0")
     assert "loopback" in refusal("--unsafe-no-sandbox", "--listen", "0.0.0.0:0")
-    assert "real accounts" in refusal("--demo", "--reset-demo")
+    assert "in real use" in refusal("--demo", "--reset-demo")
     assert "hunter2" not in refusal("--database", f"postgres://a:hunter2@/b?host={tmp_path}")
     assert (server.folder / "data").stat().st_mode & 0o077 == 0
     server.sql("INSERT INTO migrations VALUES ('later', 999, 0)")

@@ -205,3 +205,20 @@ def test_the_servers_own_fault_has_the_status_that_verl_retries(serve):
     member = serve("--go", "/nowhere/go").client("member")
     reply = member.post("/sandboxfusion/run_code", {"code": "x", "language": "go"}, expect=504)
     assert (reply["status"], "Go is unavailable" in reply["message"]) == ("SandboxError", True)
+
+
+def test_odd_file_names_and_half_a_surrogate_pair(member):
+    def run_code(files, expect=None):
+        body = {"language": "python", "code": "print(open('a').read()) # \ud83d", "files": files}
+        return member.post("/sandboxfusion/run_code", body, expect=expect)
+
+    assert run_code({"./a": "YQ==", "./b": ""})["run_result"]["stdout"] == "a\n"
+    for files in ({"a": "", "a/b": ""}, {"script.py/a": ""}):
+        assert "both a file and a folder" in str(run_code(files, expect=400))
+    clashing = {**DOUBLE, "cases": [{"input": "", "output": "", "files": {"a": "", "a/b": ""}}]}
+    samples = {
+        "language": "python",
+        "samples": [{"reply": "\ud83d " + fenced("print(2 * int(input()))")}],
+    }
+    member.post("/api/grade", {"challenge": clashing, **samples}, expect=400)
+    assert member.post("/api/grade", {"challenge": DOUBLE, **samples})["results"][0]["score"] == 100

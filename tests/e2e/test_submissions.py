@@ -226,6 +226,10 @@ def test_only_its_owners_see_what_is_hidden(server, kind):
     owner, outsider = server.client("member"), server.client("member")
     challenge = add_challenge(owner, "public", **definition)
     own, foreign = graded(owner, challenge, code=code), graded(outsider, challenge, code=code)
+    submit(outsider, challenge, model="demo/strong", expect=403)
+    outsider.post(
+        "/api/suite-runs", {"models": ["demo/weak"], "challenge_ids": [challenge["id"]]}, expect=403
+    )
     link = owner.post(f"/api/submissions/{own['id']}/share")["share_url"]
     shared = f"/api/shared/{link.split('/')[-1]}"
     assert secret in str(own) and secret in str(

@@ -255,6 +255,8 @@ static void test_contract(void) {
         {"python", "print(input())", true},
         {"python", "", true},
         {"javascript", "const solve = (text) => text"},
+        {"python", "class CandidateSolution:\n    def solve(self, t): return t\n", true},
+        {"python", "class A:\n    def solve(self, t): return t\nsolve = A().solve\n"},
         {"go", "package main\nfunc solve(s string) string { return s }\nfunc main() {}", true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {

@@ -10,25 +10,30 @@
 
 #define ORGANISATION "demo"
 
-static bool is_seeded(GError **error) {
-    if (db_number(error, "SELECT COUNT(*) FROM organisations WHERE id = '" ORGANISATION "'"))
-        return true;
-    /* Accounts that `assay token` made for the demo are no sign of real use. */
-    if (db_number(error, "SELECT COUNT(*) FROM users WHERE password_hash IS NOT NULL"))
-        fail(error, ERROR_INPUT, "this store has real accounts; give the demo a --data of its own");
-    return false;
-}
+#define COUNT_MARKS "SELECT COUNT(*) FROM organisations WHERE id = '" ORGANISATION "'"
 
-bool demo_reset(GError **error) {
+/* Every server's first start adds challenges. Accounts alone may be `assay token`'s, for the demo.
+ */
+static bool open_as_demo(GError **error) {
     if (!store_open(STORE_SERVE, error))
         return false;
-    bool seeded = is_seeded(error);
-    if (db_is_shared())
-        fail(error, ERROR_INPUT, "--reset-demo is for SQLite; drop the database instead");
+    if (!db_number(error, COUNT_MARKS) && db_number(error, "SELECT COUNT(*) FROM challenges"))
+        fail(error, ERROR_INPUT, "this store is in real use; give the demo a --data of its own");
+    db_run(error,
+           "INSERT INTO organisations VALUES ('" ORGANISATION
+           "', 'Demo', $1) ON CONFLICT DO NOTHING",
+           now_ms());
     db_close();
-    if (seeded && !*error)
-        store_remove();
     return !*error;
+}
+
+bool demo_claim(bool reset, GError **error) {
+    if (!open_as_demo(error) || !reset)
+        return !*error;
+    if (db_is_shared())
+        return fail(error, ERROR_INPUT, "--reset-demo is for SQLite; drop the database instead");
+    store_remove();
+    return open_as_demo(error);
 }
 
 static json_t *prepare_account(Role role, bool seeded, GError **error) {
@@ -48,10 +53,9 @@ static json_t *prepare_account(Role role, bool seeded, GError **error) {
 }
 
 json_t *demo_prepare(GError **error) {
-    bool seeded = is_seeded(error);
-    if (!seeded)
-        db_run(error, "INSERT INTO organisations VALUES ('" ORGANISATION "', 'Demo', $1)",
-               now_ms());
+    bool seeded =
+        db_number(error, "SELECT COUNT(*) FROM users WHERE organisation_id = '" ORGANISATION
+                         "' AND password_hash IS NOT NULL");
     json_auto_t *accounts = json_array();
     Demo demo;
     for (Role role = 0; role < ROLE_COUNT; role++) {

@@ -3,8 +3,8 @@
 
 #include "app/service/call.h"
 
-/* Call it before the service starts. Empties the store, if it is a demo's. */
-bool demo_reset(GError **error);
-/* Seeds a new store, and refuses one that is not a demo's. Returns [{role, email, password}], with
- * new passwords at each start. */
+/* Call it before the service starts. Marks the store as a demo's, and refuses one that has been
+ * served otherwise. */
+bool demo_claim(bool reset, GError **error);
+/* Seeds a new store. Returns [{role, email, password}], with new passwords at each start. */
 json_t *demo_prepare(GError **error);

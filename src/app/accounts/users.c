@@ -53,9 +53,13 @@ json_t *user_invite(const Actor *inviter, const NewUser *invited, GError **error
     if (!json_text_is(user, "role", role_name(invited->role)))
         return fail_null(error, ERROR_CONFLICT, "%s has another role in this organisation", email);
     const char *id = json_text_at(user, "id");
-    g_autofree char *link = json_flag_at(user, "has_password")
-                                ? NULL
-                                : credential_issue_link(CREDENTIAL_INVITATION, id, error);
+    g_autofree char *link =
+        json_flag_at(user, "has_password") ||
+                db_number(error,
+                          "SELECT COUNT(*) FROM credentials WHERE user_id = $1 AND kind = 'token'",
+                          id)
+            ? NULL
+            : credential_issue_link(CREDENTIAL_INVITATION, id, error);
     audit_log(inviter, "user.invite", id, json_pack("{ss}", "role", role_name(invited->role)),
               error);
     return *error ? NULL : json_pack("{sO ss?}", "user", user, "link", link);

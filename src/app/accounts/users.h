@@ -20,7 +20,8 @@ json_t *user_find(const char *id, GError **error);
 char *email_normalise(const char *email);
 
 /* Finds or makes the organisation's user with that address, in the caller's transaction. Returns
- * {user, link}; the link sets the password, and is null once that is done. It sends no mail. */
+ * {user, link}; the link sets the password, and is null for an account that is in use. It sends no
+ * mail. */
 json_t *user_invite(const Actor *inviter, const NewUser *user, GError **error);
 /* Removes the name, the address and every credential. The row stays for what refers to it. */
 void user_erase(const char *id, GError **error);

@@ -15,8 +15,10 @@ static Query *usable_challenges(const Actor *actor) {
         " b.version_id IS NULL THEN 'DRAFT' WHEN b.is_active = 1 AND c.is_archived = 0 THEN"
         " 'PUBLISHED' ELSE 'INACTIVE' END AS status FROM challenges c LEFT JOIN publications b ON"
         " b.challenge_id = c.id LEFT JOIN challenge_versions v ON v.id = b.version_id");
-    catalog_restrict(query, actor);
-    query_where(query, "c.organisation_id = ? OR b.version_id IS NOT NULL", actor_scope(actor));
+    query_where(query,
+                "c.organisation_id = ? OR (b.version_id IS NOT NULL AND (c.visibility = 'public'"
+                " OR (c.visibility = 'reserved' AND c.organisation_id = '')))",
+                actor_scope(actor));
     return query;
 }
 

@@ -25,8 +25,10 @@ void catalog_restrict(Query *query, const Actor *actor) {
     static const char *const conditions[ROLE_COUNT] = {
         [ROLE_MEMBER] =
             "c.visibility = 'public' OR (c.visibility = 'private' AND c.organisation_id = ?)",
-        [ROLE_EMPLOYER] = "c.visibility = 'public' OR c.organisation_id = ?"
-                          " OR (c.visibility = 'reserved' AND c.organisation_id = '')",
+        [ROLE_EMPLOYER] =
+            "c.visibility = 'public' OR c.organisation_id = ?"
+            " OR (c.visibility = 'reserved' AND c.organisation_id = '' AND EXISTS (SELECT 1"
+            " FROM publications WHERE challenge_id = c.id AND version_id = c.version_id))",
         [ROLE_CANDIDATE] = "c.id = ?", /* none */
     };
     if (actor && conditions[actor->role])

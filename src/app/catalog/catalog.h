@@ -3,7 +3,8 @@
  *
  *   private    its organisation's
  *   public     everybody's but candidates'
- *   reserved   for assessments: its organisation's employers', or all employers' if it has none.
+ *   reserved   for assessments: its organisation's employers', or, if it has none, all employers'
+ *              while its latest version is published.
  *              No member reaches it, or anything that was submitted to it.
  *
  * Admins see all. Only they and the owning organisation see what is hidden, or change anything. */

@@ -9,11 +9,11 @@
 
 static GPtrArray *read_files(const json_t *given, GError **error) {
     GPtrArray *files = files_new();
-    const char *name;
+    const char *key;
     json_t *encoded;
-    json_object_foreach ((json_t *)given, name, encoded) {
+    json_object_foreach ((json_t *)given, key, encoded) {
         g_autoptr(GBytes) content = base64_from_json(encoded);
-        name += g_str_has_prefix(name, "./") ? 2 : 0;
+        const char *name = key + (g_str_has_prefix(key, "./") ? 2 : 0);
         if (!file_name_is_safe(name))
             fail(error, ERROR_INPUT, "files: a path must stay beneath the working folder");
         else if (content)
@@ -84,6 +84,8 @@ json_t *run_code(const Call *call, GError **error) {
     g_autoptr(GBytes) source = bytes_from_json(json_at(body, "code"));
     g_autoptr(GBytes) input = bytes_from_json(json_at(body, "stdin"));
     g_autoptr(Job) job = program_job(language, source, files);
+    if (!files_fit_together(job->files, error))
+        return NULL;
     program_add_run(job, read_limits(body), input);
     g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
     JSON_EACH (name, json_at(body, "fetch_files"))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/catalog/catalog.h"
 #include "app/submissions/models.h"
 #include "app/submissions/own_keys.h"
 #include "app/submissions/results.h"
@@ -83,7 +84,25 @@ GPtrArray *attempt_solution(const json_t *attempt, const Variant *variant) {
     return solution;
 }
 
+/* A demo model answers with the challenge's own answers, which only its owners may see. Those of
+ * the bundled examples are no secret. */
+static void check_demo(const NewSubmission *new, GError **error) {
+    if (!new->model || !g_str_has_prefix(new->model, "demo/"))
+        return;
+    json_auto_t *row =
+        db_row(error,
+               "SELECT organisation_id, organisation_id = '' AND suite = 'examples' AND"
+               " version = 1 AS is_example FROM challenges WHERE id = $1",
+               new->version->challenge_id);
+    if (!json_flag_at(row, "is_example") &&
+        !catalog_is_owner(new->actor, json_text_at(row, "organisation_id")))
+        fail(error, ERROR_FORBIDDEN,
+             "a demo model copies a challenge's answers, and %s is not yours",
+             new->version->challenge->title);
+}
+
 char *submission_start(const NewSubmission *new, GError **error) {
+    check_demo(new, error);
     char *id = id_new();
     json_auto_t *none = json_object();
     const char *server = new->own_key ? queue_server_id() : NULL;

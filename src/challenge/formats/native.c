@@ -38,6 +38,9 @@ static void read_files(const Fields *owner, const char *key, GPtrArray *files) {
         g_autoptr(GBytes) content = read_bytes(&given, name);
         files_add(files, name, content)->executable = json_flag_at(value, "executable");
     }
+    g_autoptr(GError) clash = NULL;
+    if (!files_fit_together(files, &clash))
+        fields_fail(owner, key, "%s", clash->message);
 }
 
 /* The place of the field's value among `names`. */

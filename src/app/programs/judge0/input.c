@@ -169,6 +169,11 @@ static void read_program(const Reading *reading, const Judge0Language *language,
                  "setting compiler options is only allowed for compiled languages");
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) files = language ? unpack(zip, language, &error) : NULL;
+    g_autoptr(GBytes) any_source = bytes_from_text("");
+    g_autoptr(Job) job =
+        language ? program_job(language, scripted ? NULL : any_source, files) : NULL;
+    if (job)
+        files_fit_together(job->files, &error);
     if (error)
         complain(reading, "additional_files", "%s", error->message);
     else if (scripted && !files_find(files, "run"))
