@@ -32,7 +32,8 @@ def compile_source(source: bytes, name: str) -> CodeType | str:
     try:
         return compile(source, name, "exec", dont_inherit=True)
     except SyntaxError as error:
-        return f"{type(error).__name__}: {error.msg}\n{locate(name, error.lineno or 1, {name: source})}"
+        place = locate(name, error.lineno or 1, {name: source})
+        return f"{type(error).__name__}: {error.msg}\n{place}"
     except (ValueError, RecursionError, MemoryError, OverflowError) as error:
         return f"{type(error).__name__}: {error}"
 

@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from catalogue import RIGHT, WRONG, add_challenge, doubling, graded, import_file
@@ -95,7 +96,7 @@ def versions(path):
     finished = assay(
         "eval", path, "--model", "demo/weak", "--language", "python", "--out", f"{path}.out"
     )
-    lines = json_lines(open(f"{path}.out/results.jsonl").read())
+    lines = json_lines(Path(f"{path}.out/results.jsonl").read_text())
     assert lines, finished.stderr
     return [(line["task_id"], line["yardstick"], line["verdict"], line["code"]) for line in lines]
 

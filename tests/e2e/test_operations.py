@@ -1,5 +1,6 @@
 """Running a server: its document, limits, logs, backups, and what it survives."""
 
+import contextlib
 import os
 import random
 import re
@@ -147,10 +148,8 @@ def test_kill_9_loses_nothing_that_was_acknowledged(serve):
         client, choices = Client(server, member.token), random.Random(seed)
         while not over.wait(0.02):
             code, status = choices.choice([(RIGHT, "passed"), (WRONG, "failed")])
-            try:
+            with contextlib.suppress(requests.RequestException):
                 acknowledged[submit(client, challenge, code=code)["id"]] = status
-            except requests.RequestException:
-                pass
 
     moments = random.Random(9)
     with ThreadPoolExecutor() as threads:
