@@ -42,18 +42,22 @@ front_libraries = [
   dependency('yaml-0.1'),
 ]
 
-# While several people add files, sources are found by name.
-foreach folder : ['base', 'sandbox', 'runner']
+foreach folder : [
+  'base',
+  'sandbox',
+  'runner',
+  'dispatch',
+  'challenge',
+  'analysis',
+  'grading',
+  'llm',
+  'store',
+  'app',
+  'http',
+  'cli',
+]
   subdir('src' / folder)
 endforeach
-front_sources = files(
-  run_command(
-    'sh', '-c', 'find src/dispatch src/challenge src/grading src/llm src/store src/app src/http -name "*.c" | sort',
-    check: false,
-  ).stdout().split(),
-)
-front_sources += files(run_command('find', 'src/analysis', '-maxdepth', '1', '-name', '*.c', check: true).stdout().split())
-cli_sources = files(run_command('find', 'src/cli', '-name', '*.c', '!', '-name', 'main.c', check: true).stdout().split())
 
 # The runner links the engine alone, so it starts without the libraries for HTTP and archives.
 engine = declare_dependency(
@@ -69,7 +73,16 @@ engine = declare_dependency(
 front = declare_dependency(
   link_with: static_library(
     'front',
-    [front_sources],
+    [
+      dispatch_sources,
+      challenge_sources,
+      analysis_sources,
+      grading_sources,
+      llm_sources,
+      store_sources,
+      app_sources,
+      http_sources,
+    ],
     dependencies: [engine, front_libraries],
   ),
   dependencies: [engine, front_libraries],

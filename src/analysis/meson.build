@@ -1,0 +1,15 @@
+analysis_sources = files(
+  'analysis.c',
+  'constant.c',
+  'fingerprint.c',
+  'liveness.c',
+  'names.c',
+  'node.c',
+  'policy.c',
+  'reachability.c',
+  'robustness.c',
+  'roles.c',
+  'rubric.c',
+  'similarity.c',
+  'syntax.c',
+)
