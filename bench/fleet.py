@@ -50,4 +50,4 @@ def measure(folder: Path) -> None:
             command = [BUILD / "bench-client", "probe-throughput", "python", PROBES]
             probe = partial(run, *command, ASSAY_REDIS=url)
             taken = statistics.median(milliseconds(probe) for _ in range(ROUNDS))
-        row(f"2, with {slots} slots each", f"{1000 * PROBES / taken:.0f}")
+        row(f"2, with {slots} slot{'s' * (slots > 1)} each", f"{1000 * PROBES / taken:.0f}")
