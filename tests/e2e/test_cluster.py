@@ -146,9 +146,9 @@ def test_a_cluster_loses_doubles_and_misjudges_nothing(tmp_path):
         challenge = add_challenge(admin)
         clients = [Client(server, admin.token) for server in servers]
 
-        def send(number):
+        def send(number, seconds=0.005):
             """As a client would: on to the other server, until one acknowledges."""
-            code = f"import time\ntime.sleep(0.005)\n{(RIGHT, WRONG)[number % 2]}# {number}"
+            code = f"import time\ntime.sleep({seconds})\n{(RIGHT, WRONG)[number % 2]}# {number}"
             for attempt in range(10000):
                 with contextlib.suppress(requests.RequestException):
                     body = {"challenge_id": challenge["id"], "code": code}
@@ -172,7 +172,8 @@ def test_a_cluster_loses_doubles_and_misjudges_nothing(tmp_path):
             for number, fault in enumerate(faults):
                 share = [threads.submit(send, n) for n in range(number, count, len(faults))]
                 share[len(share) * 2 // 3].result()
-                assert int(servers[0].sql("SELECT COUNT(*) FROM tasks")[0][0]) > 0
+                # Slow ones, so that the fault finds work in hand however fast the machine is.
+                sent += [send(n, seconds=1) for n in range(4)]
                 fault()
                 sent += [future.result() for future in share]
         wait_for(
@@ -180,5 +181,8 @@ def test_a_cluster_loses_doubles_and_misjudges_nothing(tmp_path):
         )
         stored = {item["id"]: item["status"] for item in admin.items("/api/submissions")}
         print(len(sent), "acknowledged;", len(stored), "stored")
-        assert len(dict(sent)) == count and [(id, stored[id]) for id, _ in sent] == sent
+        assert (
+            len(dict(sent)) == count + 4 * len(faults)
+            and [(id, stored[id]) for id, _ in sent] == sent
+        )
         assert servers[0].sql("SELECT SUM(count) FROM submission_counts") == [[str(len(stored))]]
