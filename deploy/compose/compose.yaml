@@ -56,7 +56,7 @@ services:
       - seccomp=unconfined
       - apparmor=unconfined
       - systempaths=unconfined
-    tmpfs: [/tmp]
+    tmpfs: ["/tmp:exec"] # where compiled solutions are, under Landlock
     volumes: [cache:/var/cache/assay]
     networks: [jobs]
     mem_limit: ${ASSAY_RUNNER_MEMORY:-6g}

@@ -34,7 +34,8 @@ class Postgres:
         return finished.stdout
 
     def control(self, action, *flags):
-        options = f"-k {self.folder} -c listen_addresses={self.address} -c max_connections=300"
+        # Its processes are killed, never the machine; syncing would only slow its recovery.
+        options = f"-k {self.folder} -c listen_addresses={self.address} -c max_connections=300 -F"
         self.run("pg_ctl", action, "-D", "data", "-l", "log", "-o", options, *flags)
 
     def url(self, name):

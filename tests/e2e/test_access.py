@@ -157,3 +157,13 @@ def test_an_admins_drafts_are_not_in_employers_catalogue(server):
     employer.get(path)
     admin.patch(own, {"record": record(task_id=draft["slug"], statement="Not yet.")})
     employer.get(path, expect=404)
+
+
+def test_an_archived_challenge_cannot_be_published(server):
+    employer = server.client("employer")
+    draft = employer.post("/api/employer/code-challenges", {"record": record()})
+    employer.patch(f"/api/challenges/{draft['id']}", {"is_archived": True})
+    refusal = employer.patch(
+        f"/api/employer/code-challenges/{draft['id']}", {"is_active": True}, expect=409
+    )
+    assert "archived" in refusal["detail"]

@@ -172,3 +172,24 @@ def test_a_wrong_address_is_explained_without_the_password(fleet):
         finished = assay("runner", "--redis", url)
         assert (finished.returncode, words in finished.stderr) == (status, True), finished.stderr
         assert PASSWORD not in finished.stderr
+
+
+def test_a_runner_that_offers_no_slot_keeps_no_job_waiting(fleet):
+    runner = fleet.add_runner(*PYTHON)
+    (key,) = fleet.ask("KEYS", "assay:runner:*").split()
+    runner.send_signal(signal.SIGSTOP)
+    fleet.ask("SET", key, json.dumps({**json.loads(fleet.ask("GET", key)), "slots": 0}))
+    (result,) = grade(
+        fleet.folder, "python", "cases", [("", "1")], ["print(1)"], *fleet.flags, timeout=60
+    )
+    assert result["verdict"] == "RUNNER_UNAVAILABLE"
+
+
+def test_a_runner_is_not_ready_while_redis_refuses_writes(fleet):
+    ready = fleet.folder / "ready"
+    fleet.add_runner(*PYTHON, "--ready-file", str(ready))
+    wait_until(ready.exists)
+    fleet.ask("CONFIG", "SET", "maxmemory", "1")
+    wait_until(lambda: not ready.exists())
+    fleet.ask("CONFIG", "SET", "maxmemory", "0")
+    wait_until(ready.exists)

@@ -134,6 +134,9 @@ json_t *authoring_validate(const Call *call, GError **error) {
 
 /* It publishes the version that it has validated, whatever has been saved meanwhile. */
 static void publish(const Actor *actor, const json_t *challenge, GError **error) {
+    if (db_number(error, "SELECT is_archived FROM challenges WHERE id = $1",
+                  json_at(challenge, "id")))
+        fail(error, ERROR_CONFLICT, "it is archived; restore it in the catalogue first");
     g_autoptr(Version) version = assessment_version(challenge, error);
     json_auto_t *validation = validate(actor, version, error);
     if (!json_flag_at(validation, "ok")) {

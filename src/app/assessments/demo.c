@@ -40,7 +40,7 @@ static const Story stories[] = {
     {"candidate", NULL, "build-order", "python", ANSWER_WRONG, EXPIRED},
     {"candidate", NULL, "common-words", "python", ANSWER_REFERENCE, REVIEWED},
     {"candidate", NULL, "stamp-combinations", "python", ANSWER_REFERENCE, SUBMITTED},
-    {"candidate", NULL, "split-bill", "python", ANSWER_WRONG, IN_PROGRESS},
+    {"candidate", NULL, "expiring-cache", "python", ANSWER_WRONG, IN_PROGRESS},
     {"candidate", NULL, DEFAULT_CHALLENGE, NULL, ANSWER_STARTER, ASSIGNED},
 };
 

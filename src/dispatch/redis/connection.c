@@ -138,9 +138,17 @@ Reply *redis_next(Redis *redis) {
     return NULL;
 }
 
+bool redis_confirm(Redis *redis) {
+    bool accepted = true;
+    while (redis->awaited) {
+        g_autoptr(Reply) reply = redis_next(redis);
+        accepted &= reply != NULL;
+    }
+    return accepted && redis->context;
+}
+
 bool redis_settle(Redis *redis) {
-    while (redis->awaited)
-        freeReplyObject(redis_next(redis));
+    redis_confirm(redis);
     return redis->context != NULL;
 }
 

@@ -30,6 +30,8 @@ void redis_queue_words(Redis *redis, const GPtrArray *words);
 Reply *redis_next(Redis *redis);
 /* Drops the replies that are due. False if the connection is down. */
 bool redis_settle(Redis *redis);
+/* The same, but false too if Redis refused any of them, as it does writes when it is full. */
+bool redis_confirm(Redis *redis);
 /* Settles, then sends one command and waits for its reply. */
 Reply *redis_ask(Redis *redis, const char *format, ...);
 

@@ -106,7 +106,10 @@ static void send_jobs(Fleet *fleet, const GPtrArray *jobs) {
     }
 }
 
+/* A runner that offers no slot serves only the jobs that it is finishing. */
 static void note_languages(Fleet *fleet, const json_t *card) {
+    if (json_integer_at(card, "slots") + json_integer_at(card, "busy") == 0)
+        return;
     const json_t *found = json_at(card, "languages");
     int64_t now_us = g_get_monotonic_time();
     for (size_t i = 0; i < json_array_size(found); i++)

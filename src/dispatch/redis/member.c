@@ -238,7 +238,7 @@ static void beat(Member *member) {
     }
     json_auto_t *card = member_card(member);
     roster_announce(redis, card);
-    member->connected = redis_settle(redis);
+    member->connected = redis_confirm(redis);
 }
 
 static bool send_outcomes(Member *member, const GPtrArray *ended) {

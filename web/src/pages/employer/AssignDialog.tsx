@@ -12,7 +12,8 @@ const DEFAULT_SLUG = "java-cloud-architecture";
 
 function ChallengeChoice() {
   const library = useWholeList("/api/employer/code-challenges", { query: { limit: 200 } });
-  const [chosen, setChosen] = useState([DEFAULT_SLUG]);
+  const [ticked, setTicked] = useState<string[]>();
+  const chosen = ticked ?? [DEFAULT_SLUG];
   return (
     <Loaded query={library}>
       {(all) => {
@@ -32,8 +33,9 @@ function ChallengeChoice() {
                   label={title}
                   hint={[...(is_private ? ["private"] : []), ...tags].join(", ")}
                   checked={chosen.includes(slug)}
+                  // The first choice of one's own replaces the default.
                   onChange={({ target }) =>
-                    setChosen(target.checked ? [...chosen, slug] : chosen.filter((other) => other !== slug))
+                    setTicked(target.checked ? [...(ticked ?? []), slug] : chosen.filter((other) => other !== slug))
                   }
                 />
               ))}

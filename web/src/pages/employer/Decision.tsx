@@ -10,6 +10,24 @@ import { Stamp } from "../../ui/Stamp";
 
 export type Dossier = Schemas["Dossier"];
 
+export function Reviews({ reviews }: Pick<Dossier, "reviews">) {
+  return (
+    <ul className="ruled small">
+      {reviews.map((review, index) => (
+        <li key={index}>
+          <p>
+            <strong>{words(review.decision)}</strong>{" "}
+            <span className="muted">
+              by {review.reviewer_name}, <Time at={review.created_at} />
+            </span>
+          </p>
+          <p className="plain-text">{review.note}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function DecisionCard({ dossier: { id, decision, suggested_decision, reviews } }: { dossier: Dossier }) {
   return (
     <Card title="Decision" actions={decision && <Stamp>{decision}</Stamp>}>
@@ -33,21 +51,7 @@ export function DecisionCard({ dossier: { id, decision, suggested_decision, revi
         </Choices>
         <TextArea label="Note" name="note" rows={2} maxLength={1000} hint="A decision never changes the score." />
       </Form>
-      {reviews.length > 0 && (
-        <ul className="ruled small">
-          {reviews.map((review, index) => (
-            <li key={index}>
-              <p>
-                <strong>{words(review.decision)}</strong>{" "}
-                <span className="muted">
-                  by {review.reviewer_name}, <Time at={review.created_at} />
-                </span>
-              </p>
-              <p className="plain-text">{review.note}</p>
-            </li>
-          ))}
-        </ul>
-      )}
+      {reviews.length > 0 && <Reviews reviews={reviews} />}
     </Card>
   );
 }

@@ -17,7 +17,7 @@ import { BaselineCard } from "../assessment/Baseline";
 import { flagMarks, runMarks, RunView } from "../assessment/RunView";
 import { Sitting } from "../assessment/Sitting";
 import { TaskView } from "../assessment/TaskView";
-import { DecisionCard, type Dossier, TimeActions } from "./Decision";
+import { DecisionCard, Reviews, type Dossier, TimeActions } from "./Decision";
 import { Replay } from "./Replay";
 import { Similarity } from "./Similarity";
 
@@ -169,7 +169,15 @@ function DossierView({ dossier }: { dossier: Dossier }) {
           <Evidence dossier={dossier} attempt={attempt} />
         </div>
         <div className="stack">
-          {dossier.is_locked && result && <DecisionCard dossier={dossier} />}
+          {dossier.is_locked && result ? (
+            <DecisionCard dossier={dossier} />
+          ) : (
+            dossier.reviews.length > 0 && (
+              <Card title="Earlier decisions">
+                <Reviews reviews={dossier.reviews} />
+              </Card>
+            )
+          )}
           {attempt && <FlagsCard flags={attempt.risk_flags} />}
           <Card title="Timeline">
             {attempts.length > 0 && (
