@@ -49,7 +49,7 @@ async function frameTimes(scroller: Element): Promise<number[]> {
 
 test("a run of 10,000 samples scrolls to its end with few rows in the page", async ({ page, visitor, signIn }) => {
   await signIn("member");
-  const { items } = await (await page.request.get("/api/challenges?language=python&limit=5")).json();
+  const { items } = await (await page.request.get("/api/challenges?suite=examples&language=python&limit=5")).json();
   const challenge_ids = items.map((item: { id: string }) => item.id);
   const { id } = await visitor.post("/api/suite-runs", {
     challenge_ids,

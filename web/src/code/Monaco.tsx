@@ -54,7 +54,14 @@ export default function Monaco({
 }: EditorProps & { hadFocus: RefObject<boolean> }) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<CodeEditor>(null);
-  const changed = useEffectEvent((text: string) => text !== value && onChange(text));
+  // `value` can lag behind fast edits. Those that it has yet to echo must not be undone by it.
+  const unechoed = useRef(new Set<string>());
+  const isApplying = useRef(false);
+  const changed = useEffectEvent((text: string) => {
+    if (isApplying.current) return;
+    unechoed.current.add(text);
+    onChange(text);
+  });
   const create = useEffectEvent((element: HTMLElement) =>
     monaco.editor.create(element, { ...options, value, language, ariaLabel: title }),
   );
@@ -74,10 +81,16 @@ export default function Monaco({
     if (!model) return;
     monaco.editor.setModelLanguage(model, language);
     editor.current?.updateOptions({ ariaLabel: title });
+    if (model.getValue() === value || unechoed.current.has(value)) return;
     // As an edit, so that it can be undone.
-    if (model.getValue() !== value)
-      model.pushEditOperations([], [{ range: model.getFullModelRange(), text: value }], () => null);
+    isApplying.current = true;
+    model.pushEditOperations([], [{ range: model.getFullModelRange(), text: value }], () => null);
+    isApplying.current = false;
   }, [value, language, title]);
+
+  useEffect(() => {
+    if (editor.current?.getValue() === value) unechoed.current.clear();
+  });
 
   useEffect(() => {
     const model = editor.current?.getModel();
