@@ -75,6 +75,12 @@ json_t *query_rows(Query *query, const char *rest, GError **error) {
     return db_select((const Value *)query->values->data, error);
 }
 
+json_t *query_one(Query *query, const char *what, GError **error) {
+    json_auto_t *rows = query_rows(query, "", error);
+    return json_array_size(rows) ? json_incref(json_array_get(rows, 0))
+                                 : fail_null(error, ERROR_NOT_FOUND, "there is no such %s", what);
+}
+
 static void start_after(Query *query, const char *id_column, const json_t *paging) {
     g_autofree char *before = g_strconcat(id_column, " < ?", NULL);
     query_where(query, before, json_text_at(paging, "cursor"));

@@ -32,6 +32,8 @@ void query_filter(Query *query, const char *table, const char *id_column, const 
 
 /* `rest` is ORDER BY and the like. */
 json_t *query_rows(Query *query, const char *rest, GError **error);
+/* The first row, or ERROR_NOT_FOUND naming `what`. */
+json_t *query_one(Query *query, const char *what, GError **error);
 /* {items, next_cursor}, newest first, by the "cursor" and "limit" of `paging`. `id_column` must be
  * selected as "id". */
 json_t *query_page(Query *query, const char *id_column, const json_t *paging, GError **error);

@@ -14,12 +14,6 @@ void assessments_restrict(Query *query, const Actor *actor) {
         query_where(query, "a.organisation_id = ?", actor_scope(actor));
 }
 
-json_t *query_one(Query *query, const char *what, GError **error) {
-    json_auto_t *rows = query_rows(query, "", error);
-    return json_array_size(rows) ? json_incref(json_array_get(rows, 0))
-                                 : fail_null(error, ERROR_NOT_FOUND, "there is no such %s", what);
-}
-
 json_t *assessment_find(const Actor *actor, const char *id, GError **error) {
     g_autoptr(Query) query = query_new(
         "SELECT a.*, a.deadline_at AS deadline_ms, a.due_at AS due_ms, p.status AS"

@@ -46,8 +46,6 @@ const char *assessment_language(const json_t *assessment, const json_t *body, GE
 /* A body's due_at, which must lie ahead; by default in a week. */
 int64_t due_time(const json_t *body, GError **error);
 
-/* The first of a query's rows, or ERROR_NOT_FOUND naming `what`. */
-json_t *query_one(Query *query, const char *what, GError **error);
 /* Takes rows of {name, total}, and makes one object of them. Each of `always` is there, if only as
  * 0. */
 json_t *counts_of(json_t *rows, const char *const *always);

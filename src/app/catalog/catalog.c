@@ -45,14 +45,11 @@ json_t *catalog_find(const Actor *actor, const char *id, GError **error) {
     g_autoptr(Query) query = query_new(SELECT_SUMMARIES);
     query_where(query, "c.id = ?", id ? id : "");
     catalog_restrict(query, actor);
-    json_auto_t *rows = query_rows(query, "", error);
-    json_t *summary = json_array_get(rows, 0);
-    if (!summary)
-        return fail_null(error, ERROR_NOT_FOUND, "there is no such challenge");
+    json_t *summary = query_one(query, "challenge", error);
     json_object_set_new(
         summary, "is_owner",
         json_boolean(catalog_is_owner(actor, json_text_at(summary, "organisation_id"))));
-    return json_incref(summary);
+    return summary;
 }
 
 json_t *catalog_find_own(const Actor *actor, const char *id, GError **error) {

@@ -56,9 +56,7 @@ static json_t *find(const Actor *actor, const char *id, GError **error) {
                          " s.share_token, c.organisation_id AS owner" FROM_SUBMISSIONS);
     query_where(query, "s.organisation_id = ?", actor_scope(actor));
     query_where(query, "s.id = ?", id ? id : "");
-    json_auto_t *rows = query_rows(query, "", error);
-    return json_array_size(rows) ? json_incref(json_array_get(rows, 0))
-                                 : fail_null(error, ERROR_NOT_FOUND, "there is no such submission");
+    return query_one(query, "submission", error);
 }
 
 static json_t *show(const Actor *actor, const char *id, GError **error) {

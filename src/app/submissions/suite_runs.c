@@ -29,9 +29,7 @@ static Query *query_for(const Actor *actor) {
 json_t *suite_run_find(const Actor *actor, const char *id, GError **error) {
     g_autoptr(Query) query = query_for(actor);
     query_where(query, "r.id = ?", id);
-    json_auto_t *rows = query_rows(query, "", error);
-    return json_array_size(rows) ? json_incref(json_array_get(rows, 0))
-                                 : fail_null(error, ERROR_NOT_FOUND, "there is no such suite run");
+    return query_one(query, "suite run", error);
 }
 
 json_t *suite_runs_get(const Call *call, GError **error) {
